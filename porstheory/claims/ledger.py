@@ -1,0 +1,98 @@
+"""The ledger: each claim of the papers, with the check that computes its verdict."""
+
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from porstheory.common.checks import flag, one_of
+from porstheory.common.lazy import import_modules
+
+PORS_PAPER = "Ashlock and Lathrop (1996)"
+MAX_PAPER = "Barton and Pryor (2002)"
+
+Verdict = Literal["proved", "checked", "false", "reproduced", "not reproduced"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a check found. In `evidence`, text between dollar signs is LaTeX mathematics.
+
+    The evidence is the proof's outline for ``proved``, how far for ``checked``, the smallest
+    counterexample for ``false``, and the test with its result for an experiment.
+    """
+
+    verdict: Verdict
+    evidence: str
+
+
+#: A check takes one argument, `deep`, which asks it to search further than by default.
+Check = Callable[[bool], Finding]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement of a paper in our own words, or our correction of one."""
+
+    id: str
+    paper: str
+    #: Where the paper says it, starting with the section: "Section 2, Lemma 1".
+    place: str
+    statement: str
+    check: Check
+    #: The id of the false claim that this one corrects.
+    corrects: str | None = None
+    #: "mathematics", "experiment", or "study" for an experiment that takes minutes.
+    kind: str = "mathematics"
+
+    def judge(self, deep: bool = False) -> Finding:
+        """Run the check, once in a process."""
+        return _judge(self.check, flag(deep, "deep"))
+
+
+_claims: dict[str, Claim] = {}
+
+
+def claim(
+    id: str,
+    place: str,
+    statement: str,
+    *,
+    paper: str = PORS_PAPER,
+    corrects: str | None = None,
+    kind: Literal["mathematics", "experiment", "study"] = "mathematics",
+) -> Callable[[Check], Check]:
+    """Enter the decorated check in the ledger."""
+
+    def register(check: Check) -> Check:
+        if id in _claims:
+            raise KeyError(f"two claims have the id {id}")
+        _claims[id] = Claim(id, paper, place, statement, check, corrects, kind)
+        return check
+
+    return register
+
+
+def all_claims() -> list[Claim]:
+    """Return the claims by paper and section, each false one followed by its corrections."""
+    import_modules("porstheory.claims.papers")
+    entered = {id: number for number, id in enumerate(_claims)}
+
+    def order(entry: Claim) -> tuple[str, int, int, int]:
+        first = _claims[entry.corrects or entry.id]
+        section = re.match(r"Section (\d+)", first.place)
+        number = int(section[1]) if section else 0
+        return first.paper, number, entered[first.id], entered[entry.id]
+
+    return sorted(_claims.values(), key=order)
+
+
+def claim_named(id: str) -> Claim:
+    """Return the claim with this id."""
+    return _claims[one_of(id, "claim", [entry.id for entry in all_claims()])]
+
+
+@functools.cache
+def _judge(check: Check, deep: bool) -> Finding:
+    return check(deep)

@@ -1,0 +1,1 @@
+"""What every layer needs: checks of input, digits, files, seeds and parallel runs."""

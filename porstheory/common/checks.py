@@ -1,0 +1,75 @@
+"""Checks of arguments. Each returns the value in its plain form, or says what is allowed."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Collection
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is one line that names the cause."""
+
+
+def shown(value: object) -> str:
+    """Return `value` as it appears in a message: on one line, and short."""
+    if isinstance(value, numbers.Rational):
+        bits = max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
+        if bits > 128:
+            return f"a number of about {round(bits * math.log10(2)):,} digits"
+    text = " ".join(str(value).split()) if isinstance(value, numbers.Real) else repr(value)
+    text = text.replace("\n", " ")
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def whole(value: object, name: str, least: int = 0, most: int | None = None, hint: str = "") -> int:
+    """Return `value` as an int from `least` to `most`. `hint` is added if it is too large."""
+    if isinstance(value, int | numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+        hint = f"; {hint}" if hint and number >= least else ""
+    else:
+        hint = ""
+    if most is None:
+        allowed = f"of at least {least:,}"
+    else:
+        allowed = f"from {least:,} to {f'{most:,}' if most < 2**128 else shown(most)}"
+    raise InputError(f"{name} must be a whole number {allowed}, not {shown(value)}{hint}")
+
+
+def probability(value: object, name: str, *, zero: bool = True) -> float:
+    """Return `value` as a float from 0 to 1; 0 itself is refused unless `zero`."""
+    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if real and 0 <= value <= 1 and (zero or float(value) > 0):  # type: ignore[operator,arg-type]
+        return float(value)  # type: ignore[arg-type]
+    allowed = "from 0 to 1" if zero else "above 0 and at most 1"
+    raise InputError(f"{name} must be a number {allowed}, not {shown(value)}")
+
+
+def flag(value: object, name: str) -> bool:
+    """Return `value` as a bool. Text such as ``"no"`` is refused, since it would count as true."""
+    if isinstance(value, bool) or type(value).__name__ == "bool":  # numpy's has the same name
+        return bool(value)
+    raise InputError(f"{name} must be True or False, not {shown(value)}")
+
+
+def one_of(value: object, name: str, choices: Collection[str]) -> str:
+    """Return the member of `choices` that `value` spells, in any letter case."""
+    spelt = {choice.lower(): choice for choice in choices}
+    text = value.strip().lower() if isinstance(value, str) else ""
+    if text in spelt:
+        return spelt[text]
+    near = difflib.get_close_matches(text, spelt, n=1)
+    if near and len(spelt) > 8:
+        raise InputError(f"unknown {name} {shown(value)}; did you mean {spelt[near[0]]}?")
+    raise InputError(f"unknown {name} {shown(value)}; choose from {', '.join(choices)}")
+
+
+def instance(value: object, name: str, kind: type[T]) -> T:
+    """Return `value` if it is a `kind`."""
+    if isinstance(value, kind):
+        return value
+    raise InputError(f"{name} must be a {kind.__name__}, not {shown(value)}")

@@ -1,0 +1,47 @@
+"""From the ``rng=`` argument (Scientific Python's SPEC 7) to a stream for each run."""
+
+import hashlib
+import numbers
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from porstheory.common.checks import InputError, shown
+
+Rng = int | Sequence[int] | np.random.SeedSequence | np.random.Generator | None
+
+
+def generator(rng: Rng) -> np.random.Generator:
+    """Return the numpy generator that `rng` stands for."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the seed (rng) must be a whole number of at least 0, a numpy Generator or None, "
+            f"not {shown(rng)}"
+        ) from None
+
+
+def as_seed(rng: Rng) -> int:
+    """Return a whole number that repeats the work when passed as ``rng``."""
+    source = generator(rng)
+    if isinstance(rng, numbers.Integral):
+        return int(rng)
+    return int(source.integers(2**63))
+
+
+def derive(seed: int, label: str) -> int:
+    """Return the seed of one named part of a study, unrelated to that of any other part."""
+    digest = hashlib.sha256(f"{as_seed(seed):x}/{label}".encode()).digest()
+    return int.from_bytes(digest[:8], "big") >> 1
+
+
+def streams(seed: int, numbered: range) -> NDArray[np.uint64]:
+    """Return the starting states, four words a row, of the consecutive streams `numbered`.
+
+    Stream i is block i of the counter-based Philox generator, so it does not depend on how many
+    streams there are, or on who computes it.
+    """
+    source = np.random.Philox(seed).advance(numbered.start)
+    return source.random_raw(4 * len(numbered)).reshape(-1, 4)

@@ -1,0 +1,1 @@
+"""What all compiled code needs: cached compilation, pointers, vectors and random bits."""

@@ -1,0 +1,1 @@
+"""Many runs: their store, their statistics and the set-ups of the papers."""

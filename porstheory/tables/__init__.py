@@ -1,0 +1,1 @@
+"""Tables and plots, and how they are written."""

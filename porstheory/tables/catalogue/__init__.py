@@ -1,0 +1,1 @@
+"""The tables and plots themselves. Every module here is imported to fill the registry."""

@@ -1,0 +1,81 @@
+"""The names of the tables and plots. Adding one takes a function under `entry`."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from porstheory.common.checks import one_of
+from porstheory.common.lazy import import_modules
+from porstheory.tables.model import Plot, Table
+
+#: The sections of the report, in order.
+SECTIONS = {
+    "paper": "The figures of Ashlock and Lathrop (1996)",
+    "theory": "Exact theory of PORS",
+    "samplers": "The generators, exactly",
+    "experiments": "The PORS experiments, with their uncertainty",
+    "beyond": "Beyond the PORS paper",
+    "max": "The MAX problem of Barton and Pryor (2002)",
+    "claims": "The papers' claims",
+}
+
+#: One table or plot, which takes its entry's name, or several under names of their own.
+Output = Table | Plot | dict[str, Table | Plot]
+Builder = TypeVar("Builder", bound=Callable[..., Output])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something that ``python -m porstheory.tables`` can make."""
+
+    name: str
+    section: str
+    build: Callable[..., Output]
+    #: It draws no random numbers, so every machine gives the same rows.
+    exact: bool
+    #: It takes minutes, so it runs only when it is named.
+    study: bool
+
+    @property
+    def summary(self) -> str:
+        """The first line of the builder's docstring."""
+        return (inspect.getdoc(self.build) or "").partition("\n")[0]
+
+    @property
+    def options(self) -> frozenset[str]:
+        """The command's options that the builder takes."""
+        return frozenset(inspect.signature(self.build).parameters)
+
+
+_entries: dict[str, Entry] = {}
+
+
+def entry(
+    name: str, section: str, *, exact: bool = False, study: bool = False
+) -> Callable[[Builder], Builder]:
+    """Register the decorated builder.
+
+    A builder takes, by keyword and with a default, whichever of the command's options apply to
+    it: ``sizes`` (a sequence of ints), ``runs``, ``seed``, and ``results`` (the folder in which a
+    study keeps its runs).
+    """
+
+    def register(build: Builder) -> Builder:
+        if name in _entries or section not in SECTIONS:
+            raise KeyError(f"{name} is registered twice, or in an unknown section")
+        _entries[name] = Entry(name, section, build, exact, study)
+        return build
+
+    return register
+
+
+def all_entries() -> list[Entry]:
+    """Return the entries in the order of the report."""
+    import_modules("porstheory.tables.catalogue")
+    return sorted(_entries.values(), key=lambda found: list(SECTIONS).index(found.section))
+
+
+def entry_named(name: str) -> Entry:
+    """Return the entry with this name."""
+    return _entries[one_of(name, "table", [found.name for found in all_entries()])]

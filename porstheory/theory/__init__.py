@@ -1,0 +1,1 @@
+"""Exact answers about PORS trees. Nothing here simulates."""

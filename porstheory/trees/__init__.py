@@ -1,0 +1,1 @@
+"""The PORS language: a tree, its value, its notation and its graph."""

@@ -1,0 +1,39 @@
+"""The shape of a tree in prefix order, whatever its nodes mean."""
+
+from collections.abc import Mapping
+
+
+def parents(code: str, arity: Mapping[str, int]) -> list[int]:
+    """Return the index of each node's parent; the root's is -1."""
+    found, waiting = [], [-1]
+    for index, node in enumerate(code):
+        found.append(waiting.pop())
+        waiting += [index] * arity[node]
+    return found
+
+
+def depths(code: str, arity: Mapping[str, int]) -> list[int]:
+    """Return the depth of each node; the root's is 0."""
+    found = [0]
+    for parent in parents(code, arity)[1:]:
+        found.append(found[parent] + 1)
+    return found
+
+
+def sizes(code: str, arity: Mapping[str, int]) -> list[int]:
+    """Return the size of the subtree at each node: that at i is ``code[i : i + size]``."""
+    found = [1] * len(code)
+    above = parents(code, arity)
+    for index in range(len(code) - 1, 0, -1):
+        found[above[index]] += found[index]
+    return found
+
+
+def is_tree(code: str, arity: Mapping[str, int]) -> bool:
+    """Return whether `code` is the code of exactly one tree."""
+    missing = 1
+    for node in code:
+        if not missing or node not in arity:
+            return False
+        missing += arity[node] - 1
+    return not missing

@@ -1,0 +1,191 @@
+"""A PORS tree (Ashlock and Lathrop 1996, section 1.2)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from porstheory.common.checks import InputError, instance, one_of, shown, whole
+from porstheory.trees import notation, shape
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+PLUS, STO, ONE, RCL = "+", "S", "1", "R"
+ARITY = {PLUS: 2, STO: 1, ONE: 0, RCL: 0}
+_WORDS = {
+    **dict.fromkeys(["+", "add", "plus"], PLUS),
+    **dict.fromkeys(["sto", "store"], STO),
+    **dict.fromkeys(["1", "1.0", "one"], ONE),
+    **dict.fromkeys(["rcl", "recall"], RCL),
+}
+PORS = notation.Language(ARITY, {PLUS: "+", STO: "Sto", ONE: "1", RCL: "Rcl"}, _WORDS.get)
+
+
+class Tree:
+    """A rooted ordered tree over ``+``, ``Sto``, ``1`` and ``Rcl``. Immutable and hashable.
+
+    ``Sto`` writes its operand's value to the one memory and returns it, and ``Rcl`` reads the
+    memory. The left operand of ``+`` is evaluated first, and the memory starts at 0.
+
+    Parameters
+    ----------
+    code : str
+        The nodes in prefix order, one of ``+S1R`` each. `parse` reads the usual notations.
+
+    Examples
+    --------
+    >>> tree = Tree.parse("(+ (Sto (+ 1 1)) Rcl)")
+    >>> tree.value, tree.size, tree.depth, tree.code
+    (4, 6, 3, '+S+11R')
+    """
+
+    __slots__ = ("code",)
+    code: str
+
+    def __init__(self, code: str) -> None:
+        if not shape.is_tree(instance(code, "a tree's code", str), ARITY):
+            raise InputError(
+                f"{shown(code)} is not the prefix code of a tree; Tree.parse reads LISP notation"
+            )
+        _set_code(self, code)
+
+    @staticmethod
+    def parse(text: str) -> Tree:
+        """Read LISP notation, or call notation such as ``add(sto(add(1, 1)), rcl)``.
+
+        Letter case and spacing are free. Bad text raises `ParseError`, with its position.
+        """
+        return trusted(notation.parse(text, PORS))
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return len(self.code)
+
+    @property
+    def depth(self) -> int:
+        """The depth of the deepest node, with the root at depth 0."""
+        return max(shape.depths(self.code, ARITY))
+
+    @property
+    def value(self) -> int:
+        """The number that the tree computes."""
+        return _run(self.code, 0)[0]
+
+    @property
+    def memory(self) -> int:
+        """The contents of the memory after evaluation: the paper's sigma(T)."""
+        return _run(self.code, 0)[1]
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        """The subtrees below the root, from left to right."""
+        if self.size == 1:
+            return ()
+        split = 1 + shape.sizes(self.code, ARITY)[1]
+        return tuple(trusted(part) for part in (self.code[1:split], self.code[split:]) if part)
+
+    def evaluate(self, memory: int = 0) -> tuple[int, int]:
+        """Return the value and the final memory, when the memory starts at `memory`."""
+        return _run(self.code, whole(memory, "memory"))
+
+    def node_values(self) -> list[int]:
+        """Return the value of each node in prefix order, as the paper's Figure 1 labels them."""
+        values = [0] * self.size
+        _run(self.code, 0, values)
+        return values
+
+    def doubled(self) -> Tree:
+        """Apply the macro 2x of the paper's Figure 2: ``(+ (Sto T) Rcl)``."""
+        return trusted(f"+S{self.code}R")
+
+    def tripled(self, nest: str = "right") -> Tree:
+        """Apply the macro 3x.
+
+        It is ``(+ (Sto T) (+ Rcl Rcl))``, or with ``nest="left"`` ``(+ (+ (Sto T) Rcl) Rcl)``.
+        """
+        if one_of(nest, "nesting", ("left", "right")) == "left":
+            return trusted(f"++S{self.code}RR")
+        return trusted(f"+S{self.code}+RR")
+
+    def primed(self) -> Tree:
+        """Return the paper's T': this tree with every ``1`` replaced by ``Rcl``."""
+        return trusted(self.code.replace(ONE, RCL))
+
+    def to_networkx(self) -> nx.DiGraph:
+        """Return the tree as a graph whose edges point away from the root.
+
+        Nodes are numbered in prefix order and carry ``label`` and ``value``. Edges carry
+        ``operand``: 0 for the first or only operand, and 1 for the second.
+        """
+        from porstheory.trees import graph
+
+        return graph.to_graph(self.code, PORS, self.node_values())
+
+    @staticmethod
+    def from_networkx(digraph: nx.DiGraph) -> Tree:
+        """Invert `to_networkx`. Nodes may have any names, and ``value`` is ignored."""
+        from porstheory.trees import graph
+
+        return trusted(graph.from_graph(digraph, PORS))
+
+    def __str__(self) -> str:
+        return notation.to_lisp(self.code, PORS)
+
+    def __repr__(self) -> str:
+        return f"Tree.parse({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return self.code == other.code if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tree, (self.code,)
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a Tree cannot be changed")
+
+    __delattr__ = __setattr__
+
+
+_set_code = Tree.__dict__["code"].__set__
+_new = object.__new__
+
+
+def trusted(code: str) -> Tree:
+    """Return the tree with this code, which the caller knows to be well formed."""
+    tree = _new(Tree)
+    _set_code(tree, code)
+    return tree
+
+
+def as_tree(tree: Tree | str) -> Tree:
+    """Return `tree`, parsing it if it is text."""
+    return Tree.parse(tree) if isinstance(tree, str) else instance(tree, "a tree", Tree)
+
+
+def _run(code: str, memory: int, values: list[int] | None = None) -> tuple[int, int]:
+    """Return the value and the final memory, and note each node's value in `values`."""
+    value = 0
+    unfinished: list[tuple[int, int | None]] = []  # a node, and its left operand once known
+    for index, node in enumerate(code):
+        if node in "+S":
+            unfinished.append((index, None))
+            continue
+        value = 1 if node == ONE else memory
+        while True:
+            if values is not None:
+                values[index] = value
+            if not unfinished:
+                break
+            index, left = unfinished.pop()
+            if left is not None:
+                value += left
+            elif code[index] == STO:
+                memory = value
+            else:
+                unfinished.append((index, value))
+                break
+    return value, memory
