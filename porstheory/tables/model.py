@@ -15,6 +15,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+#: The formats in which a table can be written, each with the ending of its files.
+FORMATS = {
+    "latex": ".tex",
+    "csv": ".csv",
+    "json": ".json",
+    "markdown": ".md",
+    "rst": ".rst",
+    "plain": ".txt",
+}
+
 
 class Markup(str):
     """A cell that is markup."""

@@ -1,0 +1,118 @@
+"""The frame of the command line: it finds the commands, and turns failures into one line."""
+
+import contextlib
+import importlib
+import io
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from porstheory import cli
+from porstheory.common.checks import InputError, shown
+from porstheory.common.progress import show_progress
+
+#: Exit statuses. Status 1 is left to the commands, for a finding.
+UNUSABLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    """The modules of this package that expose a ``command``, each imported when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(cli.__path__)
+        return [module.name for module in modules if self.get_command(ctx, module.name)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in {module.name for module in pkgutil.iter_modules(cli.__path__)}:
+            return None
+        return getattr(importlib.import_module(f"{cli.__name__}.{cmd_name}"), "command", None)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not self.get_command(ctx, args[0]):
+            choices = ", ".join(self.list_commands(ctx))
+            raise InputError(f"unknown command {shown(args[0])}; choose from {choices}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, subcommand_metavar="COMMAND [ARGS]...")
+@click.version_option(package_name="porstheory", message="%(package)s %(version)s")
+@click.pass_context
+def group(context: click.Context) -> None:
+    """Exact theory and fast experiments for the PORS and MAX benchmarks.
+
+    The exit status is 0 for success, 1 for a finding, and 2 for input that cannot be used.
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+def main(
+    args: Sequence[str] | None = None, command: click.Command = group, name: str = "porstheory"
+) -> NoReturn:
+    """Run `command` on `args`, by default those of the process, and exit with its status."""
+    try:
+        status = _status(command, name, sys.argv[1:] if args is None else args)
+    except KeyboardInterrupt:
+        _flush()
+        os._exit(INTERRUPTED)  # an orderly exit would wait for every worker thread
+    _flush()
+    sys.exit(status)
+
+
+def _status(command: click.Command, name: str, args: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
+        try:
+            with (
+                show_progress(),
+                command.make_context(name, list(args), help_option_names=["-h", "--help"]) as ctx,
+            ):
+                command.invoke(ctx)
+        finally:
+            sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except (InputError, OSError, MemoryError, UnicodeError, click.ClickException) as error:
+        click.echo(f"porstheory: {' '.join(_cause(error, args).split())}", err=True)
+        return UNUSABLE
+    return 0
+
+
+def _cause(error: Exception, args: Sequence[str]) -> str:
+    if isinstance(error, click.NoSuchOption):
+        for arg in args:
+            if re.match(r"-\.?\d", arg) and arg.startswith(error.option_name):
+                return f"an argument cannot be negative, as {shown(arg)} is"
+    if isinstance(error, click.exceptions.NoArgsIsHelpError):
+        return f"arguments are missing; see {error.ctx.command_path} --help"
+    if isinstance(error, click.ClickException):
+        return error.format_message()
+    if isinstance(error, MemoryError):
+        return "out of memory; ask for less"
+    if isinstance(error, UnicodeDecodeError):
+        return f"the input is not {error.encoding} text"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _flush() -> None:
+    """Flush standard output, or else close it, so that Python does not complain as it exits."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()

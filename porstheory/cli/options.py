@@ -1,0 +1,120 @@
+"""Arguments and options that several commands share."""
+
+import contextlib
+import functools
+import importlib
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from porstheory.common.checks import InputError, one_of, shown, whole
+from porstheory.common.defaults import SEED
+from porstheory.tables.model import FORMATS
+from porstheory.theory.family import FAMILIES
+
+#: The most sizes in a list of ranges.
+MAX_SIZES = 100_000
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def parse_whole(text: str, name: str, least: int = 0, most: int | None = None) -> int:
+    """Return the whole number, of any length, that `text` spells."""
+    from porstheory.common.digits import from_text
+
+    digits = re.fullmatch(r"\s*\+?(-?[0-9]+(?:_[0-9]+)*)\s*", text)
+    return whole(from_text(digits[1].replace("_", "")) if digits else text, name, least, most)
+
+
+def parse_sizes(text: str, name: str = "sizes") -> list[int]:
+    """Return the numbers that `text` lists, in order and once each. Ranges include both ends.
+
+    >>> parse_sizes("6-8,12,15..16")
+    [6, 7, 8, 12, 15, 16]
+    """
+    sizes: list[int] = []
+    for part in text.split(","):
+        ends = re.fullmatch(r"\s*([0-9_]+)\s*(?:(?:-|\.\.)\s*([0-9_]+)\s*)?", part)
+        if not ends:
+            raise InputError(
+                f"{name} must be whole numbers or ranges, such as 16, 6-16 or 12,15, "
+                f"not {shown(text)}"
+            )
+        first, last = parse_whole(ends[1], name), parse_whole(ends[2] or ends[1], name)
+        if last < first:
+            raise InputError(f"the range {shown(part)} is empty; put the smaller end first")
+        if len(sizes) + last - first >= MAX_SIZES:
+            raise InputError(f"{name} may list at most {MAX_SIZES:,} numbers, not {shown(text)}")
+        sizes += range(first, last + 1)
+    return list(dict.fromkeys(sizes))
+
+
+class _Parsed(click.ParamType):
+    """A type whose text goes through ``parse(text, the parameter's name)``."""
+
+    def __init__(self, name: str, parse: Callable[[str, str], object]) -> None:
+        self.name = name
+        self.parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value
+        return self.parse(value, max(param.opts, key=len) if param else self.name)
+
+
+#: A whole number of any length, from 0.
+WHOLE = _Parsed("integer", parse_whole)
+#: A whole number of any length, from 1.
+POSITIVE = _Parsed("integer", functools.partial(parse_whole, least=1))
+#: A list of whole numbers, written as ``16``, ``6-16``, ``6..16`` or ``12,15``.
+SIZES = _Parsed("sizes", parse_sizes)
+#: The name of a family of trees.
+FAMILY = _Parsed("family", lambda text, _: one_of(text, "family", FAMILIES))
+#: The name of a format of tables.
+FORMAT = _Parsed("format", lambda text, _: one_of(text, "format", FORMATS))
+
+
+def _option(flag: str, kind: click.ParamType, default: object, help: str) -> Decorator:
+    return click.option(flag, type=kind, default=default, show_default=True, help=help)
+
+
+def format_option(default: str | None = "plain") -> Decorator:
+    """Add ``--format``, passed as `format`."""
+    return _option("--format", FORMAT, default, f"One of {', '.join(FORMATS)}.")
+
+
+def family_option(default: str | None = "T") -> Decorator:
+    """Add ``--family``, passed as `family`: the family's name."""
+    return _option("--family", FAMILY, default, f"The family of trees: {', '.join(FAMILIES)}.")
+
+
+def seed_option(default: int | None = SEED) -> Decorator:
+    """Add ``--seed``, passed as `seed`."""
+    return _option("--seed", WHOLE, default, "The seed of the random numbers.")
+
+
+def runs_option(default: int | None = 100) -> Decorator:
+    """Add ``--runs``, passed as `runs`."""
+    return _option("--runs", POSITIVE, default, "The number of independent runs.")
+
+
+def parallel_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Add ``--workers`` and ``--scheduler``. The command runs on them, and is passed neither."""
+
+    @click.option("--workers", type=POSITIVE, help="Runs at a time.  [default: one a core]")
+    @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    @functools.wraps(function)
+    def wrapped(*args: Any, workers: int | None, scheduler: str | None, **options: Any) -> Any:
+        from porstheory.common.parallel import running_on
+
+        if workers is not None and scheduler is not None:
+            raise InputError("give --workers or --scheduler, not both: a cluster has its own")
+        place: contextlib.AbstractContextManager[object] = running_on(workers)
+        if scheduler is not None:
+            place = importlib.import_module("porstheory.experiments.cluster").connect(scheduler)
+        with place:
+            return function(*args, **options)
+
+    return wrapped
