@@ -1,0 +1,166 @@
+"""A MAX tree (Barton and Pryor 2002, "The MAX Problem")."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from porstheory.common.checks import InputError, instance, shown
+from porstheory.maxproblem.constant import HALF, Constant, as_constant, constant_text
+from porstheory.trees import notation, shape
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+#: The most bits that a tree's value may need: its leaves times the bits of its constant.
+MAX_VALUE_BITS = 2**19
+#: The same, summed over the nodes. It bounds the work of evaluating a very deep tree.
+MAX_TOTAL_BITS = 2**34
+#: The same sum, when every node's value is kept.
+MAX_KEPT_BITS = 2**31
+
+PLUS, TIMES, LEAF = "+", "*", "c"
+ARITY = {PLUS: 2, TIMES: 2, LEAF: 0}
+_WORDS = {
+    **dict.fromkeys(["+", "add", "plus"], PLUS),
+    **dict.fromkeys(["*", "mul", "multiply", "times"], TIMES),
+    **dict.fromkeys(["c", "const"], LEAF),
+}
+
+
+@dataclass(frozen=True, slots=True, init=False, repr=False)
+class Tree:
+    """A rooted ordered tree over ``+``, ``*`` and one positive constant. Immutable and hashable.
+
+    Parameters
+    ----------
+    code : str
+        The nodes in prefix order, one of ``+*c`` each. `parse` reads the usual notations.
+    constant : Fraction, float or str
+        The value of every leaf. A float stands for the decimal that it prints as.
+
+    Examples
+    --------
+    >>> tree = Tree.parse("(* (+ 0.5 0.5) 0.5)")
+    >>> tree.value, tree.size, tree.depth, tree.code
+    (Fraction(1, 2), 5, 2, '*+ccc')
+    >>> print(Tree("+cc", "1/3"))
+    (+ 1/3 1/3)
+    """
+
+    code: str
+    constant: Fraction
+
+    def __init__(self, code: str, constant: Constant = HALF) -> None:
+        if not shape.is_tree(instance(code, "a tree's code", str), ARITY):
+            raise InputError(
+                f"{shown(code)} is not the prefix code of a tree; Tree.parse reads LISP notation"
+            )
+        object.__setattr__(self, "code", code)
+        object.__setattr__(self, "constant", as_constant(constant))
+
+    @staticmethod
+    def parse(text: str, constant: Constant | None = None) -> Tree:
+        """Read LISP notation, or call notation such as ``mul(add(half, 0.5), 1/2)``.
+
+        All leaves are one number, which must be `constant` if that is given. A leaf ``c`` stands
+        for that number, or for 0.5 if there is none. Letter case and spacing are free. Bad text
+        raises `ParseError`, with its position.
+        """
+        found = None if constant is None else as_constant(constant)
+        names = {PLUS: PLUS, TIMES: TIMES, LEAF: "a positive number"}
+
+        @functools.cache
+        def lookup(word: str) -> str | None:
+            nonlocal found
+            if word in _WORDS:
+                return _WORDS[word]
+            try:
+                number = HALF if word == "half" else as_constant(word)
+            except InputError:
+                number = None
+            found = found or number
+            if found:
+                names[LEAF] = constant_text(found)  # what an error message asks for from now on
+            return LEAF if number and number == found else None
+
+        code = notation.parse(text, notation.Language(ARITY, names, lookup))
+        return Tree(code, found or HALF)
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return len(self.code)
+
+    @property
+    def depth(self) -> int:
+        """The depth of the deepest node, with the root at depth 0."""
+        return max(shape.depths(self.code, ARITY))
+
+    @property
+    def value(self) -> Fraction:
+        """The number that the tree computes, exactly."""
+        for value in self._values_backwards(MAX_TOTAL_BITS):  # noqa: B007
+            pass
+        return value
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        """The subtrees below the root, from left to right."""
+        if self.size == 1:
+            return ()
+        split = 1 + shape.sizes(self.code, ARITY)[1]
+        return Tree(self.code[1:split], self.constant), Tree(self.code[split:], self.constant)
+
+    def node_values(self) -> list[Fraction]:
+        """Return the exact value of each node, in prefix order."""
+        return list(self._values_backwards(MAX_KEPT_BITS))[::-1]
+
+    def to_networkx(self) -> nx.DiGraph:
+        """Return the tree as a graph whose edges point away from the root.
+
+        Nodes are numbered in prefix order and carry ``label`` and ``value``. Edges carry
+        ``operand``: 0 for the first operand, and 1 for the second.
+        """
+        from porstheory.trees import graph
+
+        return graph.to_graph(self.code, self._language(), self.node_values())
+
+    def __str__(self) -> str:
+        return notation.to_lisp(self.code, self._language())
+
+    def __repr__(self) -> str:
+        return f"Tree.parse({str(self)!r})"
+
+    def _language(self) -> notation.Language:
+        names = {PLUS: PLUS, TIMES: TIMES, LEAF: constant_text(self.constant)}
+        return notation.Language(ARITY, names, _WORDS.get)
+
+    def _values_backwards(self, most_bits: int) -> Iterator[Fraction]:
+        """Yield the nodes' values from the last to the root."""
+        # With leaves p/q, a subtree of n leaves is a/q^n, where a + q^n <= (p + q)^n.
+        width = sum(self.constant.as_integer_ratio()).bit_length()
+        bits = width * self.code.count(LEAF)
+        if bits > MAX_VALUE_BITS:
+            raise InputError(
+                f"a tree over this constant can be evaluated exactly with at most "
+                f"{MAX_VALUE_BITS // width:,} leaves, not {bits // width:,}"
+            )
+        if bits * self.size > most_bits:
+            total = width * sum((size + 1) // 2 for size in shape.sizes(self.code, ARITY))
+            if total > most_bits:
+                raise InputError(
+                    f"the tree is too deep: its nodes' exact values may need {total:,} bits, "
+                    f"and at most {most_bits:,} are allowed"
+                )
+        stack: list[Fraction] = []
+        for node in reversed(self.code):
+            if node == LEAF:
+                stack.append(self.constant)
+            else:
+                left = stack.pop()
+                stack[-1] = left + stack[-1] if node == PLUS else left * stack[-1]
+            yield stack[-1]
