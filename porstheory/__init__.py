@@ -13,7 +13,9 @@ __getattr__, __dir__, __all__ = exports(
         "theory.optima": "count_optimal_trees optimal_trees",
         "theory.minimal": "min_size min_sizes minimal_tree",
         "theory.bounds": "min_size_bounds",
-        "evolution.sampler": "MarkovSampler",
-        "evolution.runs": "evolve",
+        "evolution.sampler": "MarkovSampler UniformSampler",
+        "evolution.crossover": "InheritedCrossover MarkovCrossover",
+        "evolution.setup": "Setup",
+        "evolution.runs": "Runs evolve",
     },
 )

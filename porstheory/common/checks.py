@@ -1,10 +1,12 @@
 """Checks of arguments. Each returns the value in its plain form, or says what is allowed."""
 
 import difflib
+import inspect
+import itertools
 import math
 import numbers
-from collections.abc import Collection
-from typing import TypeVar
+from collections.abc import Collection, Iterable
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -73,3 +75,25 @@ def instance(value: object, name: str, kind: type[T]) -> T:
     if isinstance(value, kind):
         return value
     raise InputError(f"{name} must be a {kind.__name__}, not {shown(value)}")
+
+
+def listed(values: object, name: str, least: int, most: int) -> list[Any]:
+    """Return the items of `values`, of which there must be from `least` to `most`."""
+    if not isinstance(values, Iterable) or isinstance(values, str | bytes):
+        raise InputError(f"{name} must be a list, not {shown(values)}")
+    items = list(itertools.islice(values, most + 1))
+    if not least <= len(items) <= most:
+        found = "more" if len(items) > most else len(items)
+        raise InputError(f"{name} must have from {least:,} to {most:,} items, not {found}")
+    return items
+
+
+def built(kind: type[T], first: object, settings: dict[str, Any]) -> T:
+    """Return `first` if it is a `kind`, and otherwise ``kind(first, **settings)``."""
+    if isinstance(first, kind):
+        if settings:
+            raise InputError(f"a whole {kind.__name__} leaves no room for {', '.join(settings)}")
+        return first
+    known = inspect.signature(kind).parameters
+    named = {one_of(name, "setting", known): value for name, value in settings.items()}
+    return kind(first, **named)  # type: ignore[call-arg]

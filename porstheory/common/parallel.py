@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 #: The most threads, or batches that an executor works on at once.
 MAX_WORKERS = 4096
+#: The most runs of one set-up.
+MAX_RUNS = 10_000_000
 
 # A batch should outlast its overhead many times over, and still be little to lose to a kill.
 _THREAD_BATCH_SECONDS = 0.05
@@ -48,6 +50,11 @@ def stop_flag() -> bytearray:
     Compiled loops do not see Ctrl-C, so a long one watches this byte and returns early.
     """
     return getattr(_thread, "stop", bytearray(1))
+
+
+def run_count(runs: object) -> int:
+    """Return `runs` if that many runs may be asked for."""
+    return whole(runs, "runs", 1, MAX_RUNS)
 
 
 def worker_count(workers: int | None = None) -> int:

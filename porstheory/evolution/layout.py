@@ -1,0 +1,71 @@
+"""How the engine stores a tree.
+
+A tree is a row of 16-bit nodes in the order of execution, so its root comes last and each subtree
+is a stretch that ends at its own root. A node holds, from the top:
+
+* 9 bits: the size of its subtree, so that no operator has to search for a subtree's other end;
+* 4 bits: the level of the edge above it, where binding strengths are inherited;
+* 3 bits: one each for ``Rcl``, ``1`` and ``Sto``. A ``+`` has none of them.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from porstheory.trees import shape
+from porstheory.trees.tree import ARITY, Tree, trusted
+
+#: The most nodes in an evolved tree. f(189) is 2^63, which a 64-bit integer cannot hold.
+MAX_SIZE = 188
+
+PLUS, STO, ONE, RCL = 0, 1, 2, 4
+KIND = STO | ONE | RCL
+KINDS = {"+": PLUS, "S": STO, "1": ONE, "R": RCL}
+LEVEL_SHIFT, LEVELS = 3, 16
+SIZE_SHIFT = 7
+
+#: How many nodes one vector holds.
+WIDTH = 32
+#: Room for any child of two trees, and the slack that vectors need on each side of a row.
+ROOM = 512
+#: Scratch space for two children, or one tree with all its slack.
+SPACE = 3 * ROOM
+
+Nodes = NDArray[np.uint16]
+
+
+def encode(tree: Tree) -> list[int]:
+    """Return the nodes of `tree`."""
+    nodes = [0] * tree.size
+    sizes, depths = shape.sizes(tree.code, ARITY), shape.depths(tree.code, ARITY)
+    for index, node in enumerate(tree.code):
+        # A node finishes after all that start before it, bar its ancestors, and after its subtree.
+        nodes[index - depths[index] + sizes[index] - 1] = sizes[index] << SIZE_SHIFT | KINDS[node]
+    return nodes
+
+
+def encode_rows(trees: Sequence[Tree], width: int) -> Nodes:
+    """Return a row of `width` nodes for each tree, padded with zeros."""
+    nodes = {tree: encode(tree) + [0] * (width - tree.size) for tree in set(trees)}
+    return np.array([nodes[tree] for tree in trees], np.uint16).reshape(-1, width)
+
+
+def in_prefix_order(rows: Nodes) -> Nodes:
+    """Return rows of nodes, padded with zeros, with each tree rearranged into prefix order."""
+    sizes = (rows >> SIZE_SHIFT).astype(np.int32)
+    starts = np.arange(1, rows.shape[1] + 1, dtype=np.int32) - sizes
+    return np.take_along_axis(rows, np.argsort(starts * ROOM - sizes, axis=1), axis=1)
+
+
+def decode(rows: Nodes) -> list[Tree]:
+    """Return the tree in each row of nodes, padded with zeros."""
+    letters = np.zeros(KIND + 1, np.uint8)
+    letters[list(KINDS.values())] = [ord(letter) for letter in KINDS]
+    trees: list[Tree] = []
+    step = 2**18 // rows.shape[1]
+    for start in range(0, len(rows), step):
+        nodes = in_prefix_order(rows[start : start + step])
+        codes = (letters[nodes & KIND] * (nodes != 0)).view(f"S{rows.shape[1]}").ravel()
+        trees += map(trusted, map(bytes.decode, codes.tolist()))
+    return trees

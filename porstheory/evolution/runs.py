@@ -1,0 +1,148 @@
+"""Many runs of the GA, and what they leave."""
+
+import functools
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from porstheory.common import checks, parallel
+from porstheory.common.seeds import Rng, as_seed, streams
+from porstheory.evolution import layout
+from porstheory.evolution.crossover import InheritedCrossover
+from porstheory.evolution.setup import Setup
+from porstheory.trees.tree import Tree
+
+#: The most nodes, over all runs, in the best trees and the populations that are kept.
+MAX_KEPT_NODES = 1_000_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """The outcome of some runs of one set-up. Each array has an entry for each run."""
+
+    setup: Setup
+    #: Passing this as ``rng`` repeats the runs.
+    seed: int
+    solved: NDArray[np.bool_]
+    #: The mating events until a tree was optimal: 0 if one was at the start, and the whole budget
+    #: if none ever was.
+    matings: NDArray[np.int64]
+    #: The value of the fittest tree at the end.
+    best_values: NDArray[np.int64]
+    _best: layout.Nodes = field(repr=False)
+    _populations: layout.Nodes = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.solved)
+
+    @property
+    def solved_at_start(self) -> NDArray[np.bool_]:
+        """Whether the first population held an optimal tree: Figure 7's "initial success"."""
+        return self.solved & (self.matings == 0)
+
+    @functools.cached_property
+    def best_trees(self) -> list[Tree]:
+        """The fittest tree at the end of each run."""
+        return layout.decode(self._best)
+
+    def population(self, run: int) -> list[Tree]:
+        """Return the last population of a run that was made with ``keep_populations=True``."""
+        return layout.decode(self._kept(run))
+
+    def strengths(self, run: int) -> list[list[float]]:
+        """Return the inherited strengths of each tree in `population`.
+
+        A tree has one for the edge above each node but the root, in prefix order.
+        """
+        crossover = self.setup.crossover
+        if not isinstance(crossover, InheritedCrossover):
+            raise checks.InputError("only runs with an InheritedCrossover have strengths")
+        nodes = layout.in_prefix_order(self._kept(run))
+        strengths = np.array(crossover.levels)[nodes >> layout.LEVEL_SHIFT & layout.LEVELS - 1]
+        sizes = np.count_nonzero(nodes, axis=1)
+        return [row[1:size] for row, size in zip(strengths.tolist(), sizes, strict=True)]
+
+    def _kept(self, run: int) -> layout.Nodes:
+        if not self._populations.size:
+            raise checks.InputError("populations are kept only with keep_populations=True")
+        return self._populations[checks.whole(run, "run", 0, len(self) - 1)]
+
+
+def evolve(
+    size: int | Setup | None = None,
+    *,
+    runs: int = 100,
+    rng: Rng = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    keep_populations: bool = False,
+    **settings: Any,
+) -> Runs:
+    """Run the steady-state GA of Ashlock and Lathrop (1996), section 4.1.
+
+    Parameters
+    ----------
+    size : int or Setup
+        The number of nodes, or a whole set-up.
+    runs : int
+        The number of independent runs.
+    rng : int, numpy Generator or None
+        Run i depends on this and on i alone, whatever the workers and the number of runs.
+    workers : int, optional
+        The number of threads; by default one for each core. With `executor`, its own number.
+    executor : concurrent.futures.Executor, optional
+        Where to send batches of runs, in place of this machine's threads.
+    keep_populations : bool
+        Keep the last population of each run.
+    **settings
+        The parameters of `Setup`, such as ``init``, ``population`` and ``max_matings``.
+
+    Examples
+    --------
+    >>> runs = evolve(9, init="Ts*", runs=5, rng=1)
+    >>> runs.best_values.tolist(), runs.best_trees[0]
+    ([8, 8, 8, 8, 8], Tree.parse('(+ (Sto (+ (Sto (+ 1 1)) Rcl)) Rcl)'))
+    """
+    setup = checks.built(Setup, size, settings)
+    keep = checks.flag(keep_populations, "keep_populations")
+    count = parallel.run_count(runs)
+    if count * setup.size * (1 + keep * setup.population) > MAX_KEPT_NODES:
+        raise checks.InputError(f"{count:,} runs would keep over {MAX_KEPT_NODES:,} nodes")
+    seed = as_seed(rng)
+    done = parallel.batches(
+        job(setup, seed, keep), range(count), workers=workers, executor=executor
+    )
+    parts = zip(*(batch.result for batch in done), strict=True)
+    return Runs(setup, seed, *map(np.concatenate, parts))
+
+
+def job(
+    setup: Setup, seed: int, keep_populations: bool = False
+) -> Callable[[range], Sequence[NDArray[Any]]]:
+    """Return a function, which can be pickled, that does the runs with the given numbers.
+
+    ``Runs(setup, seed, *job(setup, seed)(range(5, 9)))`` holds runs 5 to 8.
+    """
+    from porstheory.evolution.plan import plan_of
+
+    return functools.partial(_run, plan_of(setup), seed, keep_populations)
+
+
+def _run(plan: Any, seed: int, keep_populations: bool, runs: range) -> Sequence[NDArray[Any]]:
+    from porstheory.evolution import engine
+
+    count = len(runs)
+    outcomes = engine.Outcomes(
+        solved=np.zeros(count, bool),
+        matings=np.zeros(count, np.int64),
+        values=np.zeros(count, np.int64),
+        best=np.zeros((count, plan.size), np.uint16),
+        populations=np.zeros((count, keep_populations * plan.population, plan.size), np.uint16),
+    )
+    stop = np.frombuffer(parallel.stop_flag(), np.uint8)
+    engine.run_batch(plan, streams(seed, runs), engine.empty_population(plan), outcomes, stop)
+    return tuple(outcomes)
