@@ -1,54 +1,119 @@
-"""The census: how many trees of a size have each value. It does not assume Theorem 1."""
+"""The census: how many trees of a size have each value. It does not assume Theorem 1.
 
-import functools
+Addition is associative, so a tree's value depends only on its *sum*: the terms that its topmost
+``+`` nodes join, each ``1``, ``Rcl`` or a ``Sto`` of a tree. A sum is a term and a shorter sum,
+and a sum of j terms is that of Catalan(j - 1) trees.
+"""
+
+import math
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from porstheory.common.checks import whole
 from porstheory.theory.family import Family, family_named
-from porstheory.theory.rule import GrowthRule
-from porstheory.theory.weights import ADDED, ROOT, STORED, WholeWeights
-from porstheory.trees.tree import ONE
+from porstheory.trees.tree import ONE, RCL, STO
 
-#: The most nodes for a census.
-MAX_CENSUS_SIZE = 40
-
-#: For each final memory, the weight of each value.
-Outcomes = dict[int, dict[int, int]]
+#: The most nodes for a census of all values. Four more nodes cost nearly four times the work.
+MAX_CENSUS_SIZE = 48
 
 
 def value_counts(size: int, family: str = "T") -> dict[int, int]:
-    """Return the number of trees of `size` nodes in `family` with each value, by rising value.
+    """Return how many trees of `size` nodes in `family` have each value, by rising value.
 
     >>> value_counts(3)
     {0: 2, 1: 3, 2: 1}
     """
-    return value_weights(family_named(family), size)[0]
+    hint = "leading_counts gives the highest values of larger trees"
+    return Census(whole(size, "size", 1, MAX_CENSUS_SIZE, hint), family_named(family)).counts()
 
 
-def value_weights(source: Family | GrowthRule, size: int) -> tuple[dict[int, int], int]:
-    """Return the total weight of the trees with each value, as numerators and a denominator."""
-    size = whole(size, "size", 1, MAX_CENSUS_SIZE)
-    weights = WholeWeights(source, size)
+class Term(NamedTuple):
+    """The ways for a sum to start with a term of one root, size and value."""
 
-    @functools.cache
-    def trees(n: int, memory: int, place: int, last: bool) -> Outcomes:
-        found: Outcomes = defaultdict(lambda: defaultdict(int))
-        if n == 1:
-            for leaf, weight in weights.leaves[memory > 0].items():
-                found[0 if last else memory][1 if leaf == ONE else memory] += weight
-            return found
-        store, plus = weights.nodes[n, place]
-        if store:
-            for value, weight in trees(n - 1, memory, STORED, True)[0].items():
-                found[0 if last else value][value] += store * weight
-        for left, split in weights.splits[n].items() if plus else ():
-            for middle, firsts in trees(left, memory, ADDED, False).items():
-                for final, seconds in trees(n - 1 - left, middle, ADDED, last).items():
-                    totals = found[final]
-                    for first, weight in firsts.items():
-                        weight *= plus * split
-                        for second, other in seconds.items():
-                            totals[first + second] += weight * other
-        return found
+    root: str
+    size: int
+    value: int
+    ways: int
+    #: The size of the sum that follows, which is -1 if none does, and the memory that it meets.
+    rest: tuple[int, int]
 
-    return dict(sorted(trees(size, 0, ROOT, True)[0].items())), weights.scale[size]
+
+class Census:
+    """The values of the sums from which the trees of `size` nodes are made.
+
+    Parameters
+    ----------
+    size, family
+        The trees to count.
+    floor : callable, optional
+        Given the size of a sum and the memory that it meets, the least value worth keeping, or
+        None if no value is.
+    """
+
+    def __init__(
+        self, size: int, family: Family, floor: Callable[[int, int], int | None] = lambda *_: 0
+    ) -> None:
+        self.size = size
+        self.family = family
+        # Counts by number of terms are the digits of one integer, so that one addition serves
+        # them all. With four kinds of node, no count needs more than two bits a node.
+        self._bits = 2 * size
+        self._catalan = [math.comb(2 * j, j) // (j + 1) for j in range(size // 2 + 1)]
+        # Both map a size and a memory to the counts of each value.
+        self._sums: dict[tuple[int, int], dict[int, int]] = {}
+        self._operands: dict[tuple[int, int], dict[int, int]] = {}
+
+        # `spent` has the fewest nodes that come before a sum which meets each memory. A sum
+        # needs only those that end earlier, or end with it and are shorter.
+        spent = {0: 0}
+        for end in range(1, size + 1):
+            for memory, start in reversed(list(spent.items())):
+                if start < end and (least := floor(end - start, memory)) is not None:
+                    for stored in self._fill(end - start, memory, least):
+                        spent.setdefault(stored, end + 2)
+
+    def counts(self) -> dict[int, int]:
+        """Return how many of the trees have each value, by rising value."""
+        sums = self._sums.get((self.size, 0), {})
+        return {value: self._trees(sums[value]) for value in sorted(sums)}
+
+    def most_terms(self, size: int, memory: int, value: int) -> int:
+        """Return the most terms in a sum of this size and value, or 0 if there is no such sum."""
+        return -(-self._sums.get((size, memory), {}).get(value, 0).bit_length() // self._bits)
+
+    def first_terms(self, size: int, memory: int) -> Iterator[Term]:
+        """Yield the terms with which a sum of `size` nodes can start, when it meets `memory`."""
+        for leaf, value in (ONE, 1), (RCL, memory):
+            # Where leaves are forced no value is 0, so the memory shows whether a Sto has run.
+            if not self.family.forced_leaves or (leaf == RCL) == (memory > 0):
+                yield Term(leaf, 1, value, 1, (size - 2, memory))
+        for nodes in range(2, size + 1):
+            for value, ways in self._operands.get((nodes - 1, memory), {}).items():
+                yield Term(STO, nodes, value, ways, (size - nodes - 1, value))
+
+    def _fill(self, size: int, memory: int, least: int) -> dict[int, int]:
+        """Count the sums of one size and memory, and return the operands of Sto among them."""
+        longer: dict[int, int] = defaultdict(int)
+        alone = []
+        for term in self.first_terms(size, memory):
+            _, nodes, value, ways, rest = term
+            if nodes < size:
+                for more, digits in self._sums.get(rest, {}).items():
+                    longer[value + more] += ways * digits
+            elif value >= least:
+                alone.append(term)
+        sums = {value: digits << self._bits for value, digits in longer.items() if value >= least}
+        operands = {value: self._trees(digits) for value, digits in sums.items()}
+        for root, _, value, ways, _ in alone:
+            sums[value] = sums.get(value, 0) + ways
+            if not (root == STO and self.family.single_stores):
+                operands[value] = operands.get(value, 0) + ways
+        self._sums[size, memory], self._operands[size, memory] = sums, operands
+        return operands
+
+    def _trees(self, digits: int) -> int:
+        """Return the number of ways to bracket the sums that `digits` counts."""
+        mask = (1 << self._bits) - 1
+        places = range(0, digits.bit_length(), self._bits)
+        return sum((digits >> at & mask) * n for at, n in zip(places, self._catalan, strict=False))
