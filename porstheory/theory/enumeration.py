@@ -11,7 +11,7 @@ from porstheory.theory.grammar import START, Grammar, Part
 Forest: TypeAlias = "tuple[Part, Forest] | None"
 
 # The codes of a size are kept in memory if the family has no more trees of that size than this.
-_KEPT_TREES = 4000
+_KEPT_TREES = 6000
 
 
 class Enumerator:

@@ -24,6 +24,9 @@ from porstheory.trees.tree import ONE, PLUS, RCL, STO
 
 START = "A"
 
+#: The most nodes for a list of the counts of all sizes, whose digits grow as the square of it.
+MAX_COUNTS_SIZE = 50_000
+
 
 class Rule(NamedTuple):
     """A node, and the symbol of each of its operands."""

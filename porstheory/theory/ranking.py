@@ -22,9 +22,7 @@ class Ranker:
     def __init__(self, family: str, size: int) -> None:
         self._grammar = grammar_of(family)
         self._enumerator = enumerator_of(self._grammar)
-        self._counts = {
-            symbol: symbol_counts(size, family, symbol) for symbol in self._grammar.rules
-        }
+        self._counts = symbol_counts(size, family, self._grammar.rules)
         self._kept = functools.cache(lambda symbol, size: list(self._scan(symbol, size)))
         self._rules = functools.cache(self._matching_rules)
 
@@ -119,4 +117,4 @@ def ranker_of(family: str, size: int) -> Ranker:
     return _recent_ranker(family, -(-size // step) * step)
 
 
-_recent_ranker = functools.lru_cache(maxsize=8)(Ranker)
+_recent_ranker = functools.lru_cache(maxsize=4)(Ranker)
