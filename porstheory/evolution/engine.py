@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from porstheory.common.arrays import aligned_zeros
 from porstheory.compiled.bits import pick
 from porstheory.compiled.jit import inline, kernel, routine
 from porstheory.compiled.lanes import where
@@ -46,11 +47,9 @@ def empty_population(plan: Plan) -> Population:
     """Return the space that the runs of `plan` need."""
     stride = -(-plan.size // WIDTH) * WIDTH
     places = plan.population * stride
-    block = np.zeros(places + 3 * ROOM, np.uint16)
-    start = ROOM + (-block.ctypes.data % 64) // 2  # a vector on a cache line loads fastest
     sums = np.zeros(places if plan.binding.weighted else 0)
     sizes, scores = np.zeros((2, plan.population), np.int64)
-    return Population(block[start : start + places], sums, stride, sizes, scores)
+    return Population(aligned_zeros((places,), np.uint16, 2 * ROOM), sums, stride, sizes, scores)
 
 
 @kernel
