@@ -5,6 +5,7 @@ import functools
 import importlib
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -51,6 +52,12 @@ def parse_sizes(text: str, name: str = "sizes") -> list[int]:
     return list(dict.fromkeys(sizes))
 
 
+def _parse_path(text: str, name: str) -> Path:
+    if not text:  # an unset variable of the shell, which would mean the working folder
+        raise InputError(f"{name} must be a path, not empty")
+    return Path(text)
+
+
 class _Parsed(click.ParamType):
     """A type whose text goes through ``parse(text, the parameter's name)``."""
 
@@ -70,6 +77,8 @@ WHOLE = _Parsed("integer", parse_whole)
 POSITIVE = _Parsed("integer", functools.partial(parse_whole, least=1))
 #: A list of whole numbers, written as ``16``, ``6-16``, ``6..16`` or ``12,15``.
 SIZES = _Parsed("sizes", parse_sizes)
+#: The path of a file or a folder.
+PATH = _Parsed("path", _parse_path)
 #: The name of a family of trees.
 FAMILY = _Parsed("family", lambda text, _: one_of(text, "family", FAMILIES))
 #: The name of a format of tables.

@@ -21,7 +21,8 @@ _WIDE = 14.0
 # Heights in lines: of the tallest float, and of the tallest row, since no page breaks in a row.
 _FLOAT_LINES, _ROW_LINES = 38, 24
 
-_PACKAGES = {
+#: The packages that may be needed, each with the sign that it is.
+PACKAGES = {
     "amsmath": r"\\(text|[dt]frac|[dt]?binom|operatorname|[lr]vert|boldsymbol|iff|implies|dots)\b",
     "amssymb": r"\\(mathbb|mathfrak|[lg]eqslant|nmid|[ln]?subsetneq|lesssim|gtrsim|varnothing)\b",
     "array": r"\\arraybackslash\b",
@@ -74,7 +75,8 @@ def table_source(table: Table, name: str) -> str:
 
 def figure_source(plot: Plot, name: str) -> str:
     """Return a figure that shows the file `name`.pdf."""
-    picture = "\\includegraphics[width=\\linewidth,height=0.7\\textheight,keepaspectratio]"
+    wide = f"\\ifdim\\linewidth<{plot.size[0]:g}in\\linewidth\\else{plot.size[0]:g}in\\fi"
+    picture = f"\\includegraphics[width={wide},height=0.7\\textheight,keepaspectratio]"
     source = [r"\begin{figure}[htbp]", r"\centering", f"{picture}{{{name}.pdf}}"]
     source.append(f"\\caption{{{paragraph(plot.data.caption)}}}\\label{{fig:{_label(name)}}}")
     source += _notes([paragraph(note) for note in plot.data.notes])
@@ -83,7 +85,7 @@ def figure_source(plot: Plot, name: str) -> str:
 
 def _with_packages(source: list[str]) -> str:
     text = "\n".join(source) + "\n"
-    needed = [package for package, sign in _PACKAGES.items() if re.search(sign, text)]
+    needed = [package for package, sign in PACKAGES.items() if re.search(sign, text)]
     return f"% Needs \\usepackage{{{','.join(needed)}}}\n{text}"
 
 

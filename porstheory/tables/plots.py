@@ -44,4 +44,5 @@ def plot_bytes(plot: Plot, format: str) -> bytes:
 
 def save_plot(plot: Plot, path: str | os.PathLike[str]) -> None:
     """Write `plot` to `path`, whose ending is ``.pdf``, ``.png`` or ``.svg``."""
-    write_atomically(Path(path), plot_bytes(plot, picture_format(path)))
+    data = plot_bytes(plot, picture_format(path))
+    write_atomically(Path(path), data)

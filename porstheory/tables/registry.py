@@ -57,8 +57,8 @@ def entry(
     """Register the decorated builder.
 
     A builder takes, by keyword and with a default, whichever of the command's options apply to
-    it: ``sizes`` (a sequence of ints), ``runs``, ``seed``, and ``results`` (the folder in which a
-    study keeps its runs).
+    it: ``sizes`` (a sequence of ints), ``runs``, ``seed``, ``deep``, and ``results`` (the folder
+    in which a study keeps its runs).
     """
 
     def register(build: Builder) -> Builder:

@@ -1,1 +1,1 @@
-"""The PORS language: a tree, its value, its notation and its graph."""
+"""The PORS language: a tree, its value, its notation, its graph and its picture."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from porstheory.common.checks import InputError, instance, one_of, shown, whole
+from porstheory.common.checks import InputError, flag, instance, one_of, shown, whole
 from porstheory.trees import notation, shape
 
 if TYPE_CHECKING:
@@ -128,6 +129,35 @@ class Tree:
         from porstheory.trees import graph
 
         return trusted(graph.from_graph(digraph, PORS))
+
+    def picture(self, format: str = "svg", *, values: bool = True) -> bytes:
+        """Return a picture of the tree, with the value at each node unless `values` is false.
+
+        `format` is ``svg``, ``pdf``, ``png``, or ``tex`` for LaTeX's forest package.
+        """
+        from porstheory.common.digits import to_text
+        from porstheory.trees import picture
+
+        picture.checked_format(self.size, format)  # before the values, which may be huge
+        texts = list(map(to_text, self.node_values())) if flag(values, "values") else None
+        return picture.picture(self.code, PORS, texts, format)
+
+    def draw(self, path: str | os.PathLike[str], *, values: bool = True) -> None:
+        """Write `picture` to `path`, in the format that its ending names."""
+        from pathlib import Path
+
+        from porstheory.common.figures import picture_format
+        from porstheory.common.files import write_atomically
+        from porstheory.trees.picture import FORMATS
+
+        data = self.picture(picture_format(path, FORMATS), values=values)
+        write_atomically(Path(path), data)
+
+    def _repr_svg_(self) -> str | None:
+        """Return the picture that Jupyter shows; a large tree is left as text."""
+        from porstheory.trees.picture import MAX_INLINE_SIZE
+
+        return self.picture().decode() if self.size <= MAX_INLINE_SIZE else None
 
     def __str__(self) -> str:
         return notation.to_lisp(self.code, PORS)

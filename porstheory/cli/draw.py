@@ -1,0 +1,47 @@
+"""``porstheory draw``."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from porstheory.cli import options
+from porstheory.cli.reading import read_trees
+from porstheory.common.checks import InputError, one_of
+from porstheory.common.figures import picture_format
+from porstheory.common.files import write_atomically
+from porstheory.trees.picture import FORMATS
+
+
+@click.command("draw")
+@click.argument("texts", nargs=-1, metavar="[TREE]")
+@click.option("--out", type=options.PATH, metavar="FILE", help="A .svg, .pdf, .png or .tex file.")
+@click.option("--format", help="For standard output: tex (the default), svg, pdf or png.")
+@click.option("--values/--no-values", default=True, help="Show the value at each node, or do not.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def command(
+    texts: tuple[str, ...], out: Path | None, format: str | None, values: bool, force: bool
+) -> None:
+    """Draw a tree, with the value at each node.
+
+    With - or no TREE, it is read from standard input. The format tex is LaTeX for the forest
+    package.
+    """
+    if format is not None:
+        format = one_of(format, "picture format", (*FORMATS, "latex")).replace("latex", "tex")
+    if out is not None and format not in (None, picture_format(out, FORMATS)):
+        raise InputError(f"--format {format} does not agree with the ending of {out}")
+    format = picture_format(out, FORMATS) if out else format or "tex"
+    if out is None and format in ("pdf", "png") and sys.stdout.isatty():
+        raise InputError(f"a terminal cannot show a {format.upper()}; give --out FILE")
+    tree, *others = read_trees(texts)
+    if others:
+        raise InputError(f"a picture shows one tree, not {len(others) + 1:,}")
+    data = tree.picture(format, values=values)
+    if out is None:
+        click.echo(data, nl=False)
+    elif force or not os.path.lexists(out):
+        write_atomically(out, data)
+    elif not out.is_file() or out.stat().st_size != len(data) or out.read_bytes() != data:
+        raise InputError(f"{out} exists; --force replaces it")

@@ -1,0 +1,64 @@
+"""``porstheory eval``."""
+
+import click
+
+from porstheory.cli import options
+from porstheory.cli.reading import read_trees
+from porstheory.common.checks import whole
+from porstheory.tables.model import Cell, Code, Column, Table
+from porstheory.theory.family import FAMILIES
+from porstheory.trees.tree import Tree
+
+#: The most nodes in a tree. The memory that its values take can grow as the square of this.
+MAX_SIZE = 300_000
+#: The most nodes whose values are listed.
+MAX_LISTED_SIZE = 10_000
+
+_COLUMNS = (
+    Column("tree", "tree"),
+    Column("value", "value"),
+    Column("size", "size"),
+    Column("depth", "depth"),
+    Column("memory", "memory"),
+    Column("families", "families"),
+    Column("node_values", "node values"),
+)
+
+
+@click.command("eval")
+@click.argument("texts", nargs=-1, metavar="[TREE]...")
+@options.format_option()
+def command(texts: tuple[str, ...], format: str) -> None:
+    """Evaluate trees: value, size, depth, final memory and families.
+
+    A TREE is in LISP notation, "(+ (Sto (+ 1 1)) Rcl)", or in call notation,
+    "add(sto(add(1, 1)), rcl)". With - or no TREE, trees are read from standard input, one a line.
+    The values of the nodes are listed in the order in which the nodes are written.
+    """
+    from porstheory.tables.cells import for_reader
+    from porstheory.tables.formats import render
+
+    trees = read_trees(texts)
+    largest = whole(max(tree.size for tree in trees), "the number of nodes", 1, MAX_SIZE)
+    notes = [f"Node values are listed for trees of up to {MAX_LISTED_SIZE:,} nodes."]
+    notes *= largest > MAX_LISTED_SIZE
+    if format != "plain":
+        caption = "PORS trees with their values, and the value of each node in prefix order."
+        table = Table(caption, _COLUMNS, [_row(tree) for tree in trees], notes)
+        click.echo(render(table, format, "eval"), nl=False)
+        return
+    for index, tree in enumerate(trees):
+        pairs = zip(_COLUMNS, _row(tree), strict=True)
+        lines = [f"{column.heading:13}{for_reader(cell)}" for column, cell in pairs]
+        click.echo("\n" * (index > 0) + "\n".join(lines))
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def _row(tree: Tree) -> list[Cell]:
+    from porstheory.common.digits import to_text
+
+    value, memory = tree.evaluate()
+    families = " ".join(name for name, family in FAMILIES.items() if family.admits(tree.code))
+    listed = " ".join(map(to_text, tree.node_values())) if tree.size <= MAX_LISTED_SIZE else None
+    return [Code(tree), value, tree.size, tree.depth, memory, families, listed]
