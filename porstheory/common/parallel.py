@@ -3,10 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from porstheory.common.checks import InputError, shown, whole
@@ -22,6 +23,8 @@ MAX_RUNS = 10_000_000
 # A batch should outlast its overhead many times over, and still be little to lose to a kill.
 _THREAD_BATCH_SECONDS = 0.05
 _EXECUTOR_BATCH_SECONDS = 0.5
+# Runs vary in length, so a batch is at most this many times the one that was measured.
+_GROWTH = 8
 
 _default: ContextVar[tuple[int | None, Executor | None]] = ContextVar("pool", default=(None, None))
 _thread = threading.local()
@@ -75,17 +78,36 @@ def batches(
     The parts' lengths follow the measured speed, so a run's result must depend on its number
     alone. `workers` is the number of threads or, with `executor`, of the executor's own workers.
     """
+    with closing(rounds([(job, runs)], len(runs), workers=workers, executor=executor)) as ready:
+        for finished in ready:
+            yield from (batch for _, batch in finished)
+
+
+def rounds(
+    tasks: Iterable[tuple[Callable[[range], T], range]],
+    total: int,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Generator[list[tuple[int, Batch[T]]], None, None]:
+    """Do `batches` for several pairs of a job and its runs, with no idle workers between them.
+
+    At least four times a second, this yields the batches that have become ready, each with the
+    position of its task. A task is not taken from `tasks` until there is room for it. `total` is
+    the number of all runs. Closing the generator stops the work.
+    """
     workers, executor = _checked(workers, executor)
     if workers is None and executor is None:
         executor = _default.get()[1]
     workers = worker_count(workers)
+    waiting = (_Task(at, job, runs, runs.start) for at, (job, runs) in enumerate(tasks) if runs)
     if executor is not None:
-        yield from _feed(job, runs, executor, workers, _EXECUTOR_BATCH_SECONDS)
+        yield from _feed(waiting, total, executor, workers, _EXECUTOR_BATCH_SECONDS)
         return
     stop = bytearray(1)
     threads = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "stop", stop))
     try:
-        yield from _feed(job, runs, threads, workers, _THREAD_BATCH_SECONDS)
+        yield from _feed(waiting, total, threads, workers, _THREAD_BATCH_SECONDS)
     finally:
         stop[0] = 1
         threads.shutdown(wait=False, cancel_futures=True)
@@ -97,36 +119,73 @@ def _checked(workers: int | None, executor: Executor | None) -> tuple[int | None
     return None if workers is None else whole(workers, "workers", 1, MAX_WORKERS), executor
 
 
+@dataclass
+class _Task(Generic[T]):
+    position: int
+    job: Callable[[range], T]
+    unsent: range
+    #: The first run that has not been handed back, and the finished batches that wait for it.
+    due: int
+    early: dict[int, Batch[T]] = field(default_factory=dict)
+    length: int = 1
+    #: Whether `length` is still too short, and whether a batch is out to measure the speed.
+    growing: bool = True
+    measuring: bool = False
+
+    def take(self, count: int) -> range:
+        part, self.unsent = self.unsent[:count], self.unsent[count:]
+        self.measuring = self.growing
+        return part
+
+    def receive(self, batch: Batch[T], speedup: float) -> Iterator[tuple[int, Batch[T]]]:
+        self.length = max(1, round(len(batch.runs) * min(speedup, _GROWTH)))
+        self.growing, self.measuring = speedup > _GROWTH, False
+        self.early[batch.runs.start] = batch
+        while self.due in self.early:
+            batch = self.early.pop(self.due)
+            self.due = batch.runs.stop
+            yield self.position, batch
+
+
 def _timed(job: Callable[[range], T], part: range) -> tuple[Batch[T], float]:
     start = time.perf_counter()
     return Batch(part, job(part)), time.perf_counter() - start
 
 
 def _feed(
-    job: Callable[[range], T], runs: range, executor: Executor, workers: int, seconds: float
-) -> Iterator[Batch[T]]:
-    busy: set[Future[tuple[Batch[T], float]]] = set()
-    early: dict[int, Batch[T]] = {}
-    unsent, due, length = runs, runs.start, 1
+    waiting: Iterator[_Task[T]], total: int, executor: Executor, workers: int, seconds: float
+) -> Iterator[list[tuple[int, Batch[T]]]]:
+    busy: dict[Future[tuple[Batch[T], float]], _Task[T]] = {}
+    begun: list[_Task[T]] = []
+    unsent = total
     try:
-        with progress(len(runs), "run") as advance:
-            while unsent or busy:
-                while unsent and len(busy) < 2 * workers:
+        with progress(total, "run") as advance:
+            while True:
+                while len(busy) < 2 * workers and (task := _next_task(begun, waiting)):
                     # Parts shrink towards the end, so that the workers finish together.
-                    taken = min(length, max(len(unsent) // (2 * workers), length // 16, 1))
-                    busy.add(executor.submit(_timed, job, unsent[:taken]))
-                    unsent = unsent[taken:]
-                finished, busy = wait(busy, timeout=0.25, return_when=FIRST_COMPLETED)
-                for future in finished:
+                    share = max(unsent // (2 * workers), task.length // 16, 1)
+                    part = task.take(min(task.length, share))
+                    busy[executor.submit(_timed, task.job, part)] = task
+                    unsent -= len(part)
+                if not busy:
+                    return
+                ready: list[tuple[int, Batch[T]]] = []
+                for future in wait(busy, timeout=0.25, return_when=FIRST_COMPLETED).done:
                     batch, took = future.result()
-                    early[batch.runs.start] = batch
-                    growth = min(8.0, seconds / max(took, 1e-9))
-                    length = max(1, round(len(batch.runs) * growth))
+                    ready += busy.pop(future).receive(batch, seconds / max(took, 1e-9))
                     advance(len(batch.runs))
-                while due in early:
-                    batch = early.pop(due)
-                    due = batch.runs.stop
-                    yield batch
+                yield ready
     finally:
         for future in busy:
             future.cancel()
+
+
+def _next_task(begun: list[_Task[T]], waiting: Iterator[_Task[T]]) -> _Task[T] | None:
+    """Return the task to take a batch from. One of unknown speed gives way to any other."""
+    begun[:] = [task for task in begun if task.unsent]
+    for task in begun:
+        if not task.measuring:
+            return task
+    if fresh := next(waiting, None):
+        begun.append(fresh)
+    return fresh or max(begun, key=lambda task: task.length, default=None)
