@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from porstheory.evolution.layout import ONE, PLUS, RCL, ROOM, SIZE_SHIFT, STO
 from porstheory.theory.family import Family
+from porstheory.theory.grammar import START, grammar_of
 from porstheory.theory.rule import GrowthRule
 
 BELOW_PLUS, BELOW_STORE, ROOT = range(3)
@@ -44,10 +45,11 @@ _Splits = Callable[[int, int], Sequence[float]]
 @functools.lru_cache(maxsize=64)
 def recipe(source: GrowthRule | Uniform, largest: int) -> Recipe:
     """Return the table for growing trees of up to `largest` nodes."""
+    splits: _Splits
     if isinstance(source, GrowthRule):
         splits, one = functools.partial(_rule_splits, source), float(source.one)
     else:
-        splits, one = functools.partial(_uniform_splits, source.family), 0.5
+        splits, one = _uniform_splits(source.family, largest), 0.5
     forced = source.family.forced_leaves
     small = _small_trees(splits, 1.0 if forced else one, min(largest, SMALL))
     stencils = {nodes: None for trees in small.values() for nodes in trees}
@@ -73,20 +75,19 @@ def _rule_splits(rule: GrowthRule, place: int, size: int) -> list[float]:
     return [float(store)] + [float((1 - store) / max(size - 2, 1))] * (size - 2)
 
 
-def _uniform_splits(family: Family, place: int, size: int) -> list[float]:
-    ways = _ways(family, place == BELOW_STORE, size)
-    total = sum(ways)
-    return [count / total for count in ways] if total else [1.0]  # no tree has a use for that row
+def _uniform_splits(family: Family, largest: int) -> _Splits:
+    # Forced leaves follow from the shape, and the grammar's symbol L has one tree of each shape.
+    symbol = "L" if family.forced_leaves else START
+    table = grammar_of(family.name).counts(largest)
+    counts, stored = table[symbol], table[symbol + "'" * family.single_stores]
 
+    def splits(place: int, size: int) -> list[float]:
+        stores = 0 if place == BELOW_STORE and family.single_stores else stored[size - 1]
+        ways = [stores] + [counts[left] * counts[size - 1 - left] for left in range(1, size - 1)]
+        total = sum(ways)
+        return [way / total for way in ways] if total else [1.0]  # no tree has a use for that row
 
-@functools.cache
-def _ways(family: Family, below_store: bool, size: int) -> list[int]:
-    """Return how many subtrees have each split; smaller sizes must be cached already."""
-    if size == 1:
-        return [1 if family.forced_leaves else 2]
-    counts = [0] + [sum(_ways(family, False, smaller)) for smaller in range(1, size - 1)]
-    stores = 0 if below_store and family.single_stores else sum(_ways(family, True, size - 1))
-    return [stores] + [counts[left] * counts[size - 1 - left] for left in range(1, size - 1)]
+    return splits
 
 
 def _small_trees(
