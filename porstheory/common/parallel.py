@@ -1,6 +1,7 @@
 """Independent runs, in batches, on this machine's threads or through any executor."""
 
 import os
+import pickle
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -23,6 +24,8 @@ MAX_RUNS = 10_000_000
 # A batch should outlast its overhead many times over, and still be little to lose to a kill.
 _THREAD_BATCH_SECONDS = 0.05
 _EXECUTOR_BATCH_SECONDS = 0.5
+# A job is pickled for each batch, so a large one gets batches long enough to stay below this.
+_BYTES_A_SECOND = 20e6
 # Runs vary in length, so a batch is at most this many times the one that was measured.
 _GROWTH = 8
 
@@ -100,14 +103,18 @@ def rounds(
     if workers is None and executor is None:
         executor = _default.get()[1]
     workers = worker_count(workers)
-    waiting = (_Task(at, job, runs, runs.start) for at, (job, runs) in enumerate(tasks) if runs)
+    waiting = (
+        _Task(position, job, _batch_seconds(job, executor, workers), runs, runs.start)
+        for position, (job, runs) in enumerate(tasks)
+        if runs
+    )
     if executor is not None:
-        yield from _feed(waiting, total, executor, workers, _EXECUTOR_BATCH_SECONDS)
+        yield from _feed(waiting, total, executor, workers)
         return
     stop = bytearray(1)
     threads = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "stop", stop))
     try:
-        yield from _feed(waiting, total, threads, workers, _THREAD_BATCH_SECONDS)
+        yield from _feed(waiting, total, threads, workers)
     finally:
         stop[0] = 1
         threads.shutdown(wait=False, cancel_futures=True)
@@ -119,10 +126,22 @@ def _checked(workers: int | None, executor: Executor | None) -> tuple[int | None
     return None if workers is None else whole(workers, "workers", 1, MAX_WORKERS), executor
 
 
+def _batch_seconds(job: object, executor: Executor | None, workers: int) -> float:
+    if executor is None:
+        return _THREAD_BATCH_SECONDS
+    try:
+        size = len(pickle.dumps(job))
+    except (pickle.PicklingError, AttributeError, TypeError):  # not every executor needs to
+        size = 0
+    return max(_EXECUTOR_BATCH_SECONDS, workers * size / _BYTES_A_SECOND)
+
+
 @dataclass
 class _Task(Generic[T]):
     position: int
     job: Callable[[range], T]
+    #: How long a batch should last.
+    seconds: float
     unsent: range
     #: The first run that has not been handed back, and the finished batches that wait for it.
     due: int
@@ -137,7 +156,8 @@ class _Task(Generic[T]):
         self.measuring = self.growing
         return part
 
-    def receive(self, batch: Batch[T], speedup: float) -> Iterator[tuple[int, Batch[T]]]:
+    def receive(self, batch: Batch[T], took: float) -> Iterator[tuple[int, Batch[T]]]:
+        speedup = self.seconds / max(took, 1e-9)
         self.length = max(1, round(len(batch.runs) * min(speedup, _GROWTH)))
         self.growing, self.measuring = speedup > _GROWTH, False
         self.early[batch.runs.start] = batch
@@ -153,7 +173,7 @@ def _timed(job: Callable[[range], T], part: range) -> tuple[Batch[T], float]:
 
 
 def _feed(
-    waiting: Iterator[_Task[T]], total: int, executor: Executor, workers: int, seconds: float
+    waiting: Iterator[_Task[T]], total: int, executor: Executor, workers: int
 ) -> Iterator[list[tuple[int, Batch[T]]]]:
     busy: dict[Future[tuple[Batch[T], float]], _Task[T]] = {}
     begun: list[_Task[T]] = []
@@ -172,7 +192,7 @@ def _feed(
                 ready: list[tuple[int, Batch[T]]] = []
                 for future in wait(busy, timeout=0.25, return_when=FIRST_COMPLETED).done:
                     batch, took = future.result()
-                    ready += busy.pop(future).receive(batch, seconds / max(took, 1e-9))
+                    ready += busy.pop(future).receive(batch, took)
                     advance(len(batch.runs))
                 yield ready
     finally:

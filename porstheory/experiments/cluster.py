@@ -1,0 +1,63 @@
+"""Runs on a Dask cluster."""
+
+import importlib.metadata
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
+
+from porstheory.common.checks import InputError, instance, shown
+from porstheory.common.parallel import MAX_WORKERS, running_on
+
+
+@contextmanager
+def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
+    """Within this block, runs go to the workers of the Dask scheduler at `address`.
+
+    The results are those of this machine's threads. Dask repeats the batches of a worker that dies.
+
+    Parameters
+    ----------
+    address : str
+        Such as ``"tcp://127.0.0.1:8786"``.
+    timeout : float
+        The seconds to wait for the scheduler's answer.
+    """
+    if not instance(address, "the scheduler's address", str).strip():
+        raise InputError("the scheduler's address is empty; give one such as tcp://127.0.0.1:8786")
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("a cluster needs Dask: pip install 'porstheory[dask]'") from None
+    try:
+        client = distributed.Client(address.strip(), timeout=timeout, set_as_default=False)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{shown(address)} is not a scheduler's address: {error}") from None
+    except OSError:
+        raise ConnectionError(f"no Dask scheduler answers at {shown(address)}") from None
+    try:
+        # Equal calls are not merged, and results are not kept for any later one.
+        with running_on(_threads(client, address), client.get_executor(pure=False)):
+            yield
+    except distributed.KilledWorker:
+        raise ChildProcessError(
+            "several workers died on the same batch; they may have too little memory"
+        ) from None
+    except (CancelledError, distributed.client.ClosedClientError):
+        raise ConnectionError(f"lost the Dask scheduler at {shown(address)}") from None
+    finally:
+        client.close()
+
+
+def _threads(client: Any, address: str) -> int:
+    """Return how many threads the workers have, if all of them run this release."""
+    threads = sum(client.nthreads().values())
+    if not threads:
+        raise InputError(f"the scheduler at {shown(address)} has no workers; start some first")
+    ours = importlib.metadata.version("porstheory")
+    found = client.run(importlib.metadata.version, "porstheory", on_error="return")
+    for worker, version in found.items():
+        if version != ours and not isinstance(version, OSError):  # a dead worker does no harm
+            has = f"porstheory {version}" if isinstance(version, str) else "no porstheory"
+            raise InputError(f"the worker at {worker} has {has}; install version {ours} there")
+    return min(threads, MAX_WORKERS)

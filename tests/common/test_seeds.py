@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from porstheory.common import seeds
+from porstheory.common.checks import InputError
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2**200])
+def test_a_stream_depends_on_its_number_alone(seed):
+    whole = seeds.streams(seed, range(40))
+    assert np.array_equal(whole.ravel(), np.random.Philox(seed).random_raw(160))
+    for part in range(0, 1), range(7, 8), range(13, 40), range(5, 5):
+        assert np.array_equal(seeds.streams(seed, part), whole[part.start : part.stop])
+
+
+def test_streams_of_neighbouring_seeds_share_no_word():
+    words = np.concatenate([seeds.streams(seed, range(1000)) for seed in range(10)])
+    assert len(np.unique(words)) == words.size
+
+
+def test_whole_numbers_are_their_own_seeds():
+    for given in 0, 5, np.int32(5), 2**100:
+        assert seeds.as_seed(given) == given
+        assert type(seeds.as_seed(given)) is int
+
+
+def test_a_generator_gives_a_new_seed_each_time():
+    source = np.random.default_rng(3)
+    first, second = seeds.as_seed(source), seeds.as_seed(source)
+    assert first == seeds.as_seed(np.random.default_rng(3)) != second
+    assert seeds.as_seed(None) != seeds.as_seed(None)
+
+
+def test_derived_seeds_differ_by_seed_and_by_label():
+    derived = {seeds.derive(seed, label) for seed in range(30) for label in ("", "1", "/1", "a")}
+    assert len(derived) == 120
+    assert seeds.derive(np.int64(1), "a") == seeds.derive(1, "a")
+
+
+@pytest.mark.parametrize("rng", [-1, 1.5, "1", object()])
+def test_bad_seeds_are_refused(rng):
+    with pytest.raises(InputError, match="seed"):
+        seeds.as_seed(rng)
