@@ -1,0 +1,39 @@
+"""The parallel GP for MAX as a problem of the result store."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from porstheory.experiments.store import Job, Problem
+from porstheory.maxproblem import runs
+from porstheory.maxproblem.layout import Words
+from porstheory.maxproblem.setup import Setup
+
+_Records = Callable[[range], Words]
+_COLUMNS = {
+    "solved": "bool",
+    "generations": "int",
+    "offspring": "int",
+    "evaluations": "int",
+    "best_value": "float",
+    "best_tree": "str",
+}
+
+
+def problem(job: Callable[[Setup, int], _Records]) -> Problem:
+    """Return `MAX` with its runs done by `job`, such as that of an MPI master."""
+
+    def columns(setup: Setup, seed: int) -> Job:
+        return functools.partial(_columns, setup, seed, job(setup, seed))
+
+    return Problem("max", _COLUMNS, columns)
+
+
+def _columns(setup: Setup, seed: int, records: _Records, numbers: range) -> Sequence[Any]:
+    done = runs.Runs(setup, seed, records(numbers))
+    trees = [str(tree) for tree in done.best_trees]
+    return done.solved, done.generations, done.offspring, done.evaluations, done.best_values, trees
+
+
+#: The columns are those of `porstheory.maxproblem.Runs`, with the global best in LISP notation.
+MAX = problem(runs.job)
