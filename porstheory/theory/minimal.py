@@ -1,12 +1,14 @@
 """m(k), the fewest nodes of a tree with value k (Ashlock and Lathrop 1996, section 6)."""
 
 import functools
+import math
 from fractions import Fraction
 
 import numpy as np
 
 from porstheory.common.checks import whole
 from porstheory.common.progress import progress
+from porstheory.theory.bounds import paper_bounds
 from porstheory.theory.minimal_layers import Ints, cheapest
 from porstheory.theory.minimal_search import Search
 from porstheory.trees.tree import RCL, Tree, trusted
@@ -29,7 +31,7 @@ def min_size(k: int) -> int:
     [1, 1, 3, 17, 16]
     """
     k = _checked(k)
-    return int(_small_table()[k]) if k <= _SMALL else _solve(k)[0]
+    return int(_small_table()[k]) if k <= _SMALL else minimal_tree(k).size
 
 
 def minimal_tree(k: int) -> Tree:
@@ -39,7 +41,9 @@ def minimal_tree(k: int) -> Tree:
     (+ (+ (Sto (+ 1 1)) Rcl) Rcl)
     """
     k = _checked(k)
-    return trusted(_solve(k)[1].code() if k else RCL)
+    if not k:
+        return trusted(RCL)
+    return trusted(_solve(k, min_size(k) if k <= _SMALL else paper_bounds(k).lemma7).code())
 
 
 def min_sizes(limit: int) -> Ints:
@@ -57,12 +61,11 @@ def _checked(k: int) -> int:
     return whole(k, "k", 0, MAX_VALUE, "min_size_bounds gives bounds for any k")
 
 
-def _solve(k: int, waste: Fraction = Fraction(1, 2)) -> tuple[int, Search]:
-    """Return m(k) with its search, given that every tree of value k has more than this waste."""
-    size = min_size(k) if k <= _SMALL else int(k**3 * waste).bit_length()
+def _solve(k: int, size: int) -> Search:
+    """Return the search that finds a minimal tree, given that m(k) is at least `size`."""
     while not (search := Search(k, size)):
         size += 1
-    return size, search
+    return search
 
 
 @functools.cache
@@ -74,17 +77,16 @@ def _table(limit: int) -> Ints:
     """Allow more and more waste, until the values that remain are quicker to solve singly."""
     waste = Fraction(32)
     while True:
-        most_cost = int(limit**3 * 2 * waste).bit_length()
-        numbers, _ = cheapest(waste, limit, most_cost)
-        if limit + 1 - len(numbers) <= limit // 20_000:
+        numbers = cheapest(waste, limit, int(limit**3 * 2 * waste).bit_length())[0]
+        unsolved = limit + 1 - len(numbers)
+        if unsolved <= math.isqrt(limit) // 8:
             break
-        waste *= 2
+        waste *= 2 if unsolved > limit // 500 else Fraction(3, 2)
     costs, _, values = numbers.read(slice(1, None))
     sizes = np.zeros(limit + 1, np.int64)
     sizes[0], sizes[values] = 1, costs - 1
-    missing = np.flatnonzero(sizes == 0).tolist()
-    with progress(len(missing), "value") as advance:
-        for k in missing:
-            sizes[k] = _solve(k, waste)[0]
+    with progress(unsolved, "value") as advance:
+        for k in np.flatnonzero(sizes == 0).tolist():
+            sizes[k] = _solve(k, int(k**3 * waste).bit_length()).size
             advance(1)
     return sizes

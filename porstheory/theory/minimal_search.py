@@ -16,6 +16,9 @@ from porstheory.theory.maximum import max_value
 from porstheory.theory.minimal_layers import CHUNK, Ints, cheapest
 from porstheory.trees.tree import ONE, PLUS, RCL, STO
 
+# A column a goal: its memory, its value, and its parent's cost and column.
+_Goals = NDArray[np.int32]
+
 # Stands for the memory before the first store. No minimal tree stores 0 or 1.
 _EMPTY = 1
 # A goal is looked up among the maps if fewer slopes than this could meet it.
@@ -26,11 +29,11 @@ class Search:
     """The search for a tree with this value and size, when no smaller tree has the value."""
 
     def __init__(self, value: int, size: int) -> None:
-        self._goal = size + 1, _EMPTY, value
+        self.size = size
         self._numbers, self._maps = cheapest(Fraction(2**size, value**3), value, size // 2)
         # A list of cost c adds at most reach[c] times the memory.
         self._reach = np.array([0, 0, *map(max_value, range(1, size + 1))])
-        self._found = self._path(*self._goal)
+        self._found = self._path(size + 1, _EMPTY, value)
 
     def __bool__(self) -> bool:
         return bool(self._found)
@@ -54,8 +57,7 @@ class Search:
 
     def _path(self, cost: int, memory: int, value: int) -> list[tuple[int, int, int]]:
         """Return a chain of goals from one that is met back to this one, or an empty list."""
-        # A goal's column holds its memory, its value, and its parent's cost and column.
-        waiting = defaultdict(list, {cost: [np.array([[memory], [value], [-1], [-1]])]})
+        waiting = defaultdict(list, {cost: [np.array([[memory], [value], [-1], [-1]], np.int32)]})
         visited = {}
         with progress(cost, "layer", "goals") as advance:
             for left in range(cost, 1, -1):
@@ -76,16 +78,16 @@ class Search:
             left, column = parent
         return path
 
-    def _children(self, goals: Ints, left: int) -> Iterator[tuple[int, Ints]]:
+    def _children(self, goals: _Goals, left: int) -> Iterator[tuple[int, _Goals]]:
         """Yield the goals that these lead to and that may be met, grouped by the cost left."""
         step = CHUNK // left
         for start in range(0, goals.shape[1], step):
-            part = goals[:, start : start + step]
+            part = goals[:, start : start + step].astype(np.int64)
             for parent, memory, value, remains in self._moves(part[0], part[1], left):
                 kept = np.flatnonzero((value >= 0) & (value <= memory * self._reach[remains]))
                 kept = kept[~self._refuted(memory[kept], value[kept], remains[kept])]
                 columns = memory[kept], value[kept], np.full_like(kept, left), start + parent[kept]
-                children, remains = np.array(columns), remains[kept]
+                children, remains = np.array(columns, np.int32), remains[kept]
                 for layer in np.flatnonzero(np.bincount(remains)).tolist():
                     yield layer, children[:, remains == layer]
 
@@ -129,8 +131,8 @@ class Search:
         count = most + 1 - np.maximum(-((maps.tops[cost] - value) // (memory - 2)), 0)
         refuted[known] = few = count < _SLOPES_TRIED
         goal, below = np.nonzero(np.arange(_SLOPES_TRIED) < (count * few)[:, None])
-        slope = most[goal] - below
-        height: Ints = value[goal] - slope * (memory[goal] - 2)
+        slope: Ints = most[goal] - below
+        height = value[goal] - slope * (memory[goal] - 2)
         for i, rows in maps.matches(cost[goal], height, height):
             refuted[known[goal[i[maps.read(rows)[1] == slope[i]]]]] = False
         return refuted
