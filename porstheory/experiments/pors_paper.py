@@ -1,0 +1,126 @@
+"""The set-ups of Ashlock and Lathrop (1996), run once in a process for figures and claims alike."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from porstheory.common import checks
+from porstheory.common.defaults import SEED
+from porstheory.common.progress import progress
+from porstheory.theory.family import family_named
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from porstheory.evolution.setup import Setup
+
+    Outcome = tuple[NDArray[np.bool_], NDArray[np.int64]]
+
+#: The most runs, over all its trials, in one call of `outcomes`.
+MAX_TOTAL_RUNS = 50_000_000
+
+#: The nodes in Figure 6. Section 7 names no other size, so it serves for Figures 11 and 12.
+NODES = 16
+#: The paper's runs of each set-up: in Figures 6 and 7, and in Figures 11 and 12.
+SECTION_5_RUNS, SECTION_7_RUNS = 100, 500
+#: The runs on which findings are judged: of a cell of Figure 7, and of a curve of the other three.
+CELL_RUNS, CURVE_RUNS = 300, 2000
+
+#: The readings of section 7, as parameters of `MarkovCrossover`. They were fixed before any was
+#: run here. The first is closest to the text, and only the first four apply to the binding Ts.
+READINGS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "new leaf": {"new_size": 1},
+    "new up to 7": {"new_size": 7},
+    "in context": {"in_context": True},
+    "local edges": {"edges": "local"},
+    "local, in context": {"edges": "local", "in_context": True},
+    "Figure 13": {"one_sided": True},
+    "Figure 13, new leaf": {"one_sided": True, "new_size": 1},
+}
+
+
+class Trial(NamedTuple):
+    """One set-up of the paper's GA. All that is not named here is as in section 4.1."""
+
+    #: The family of the first population. The root of a tree of Ts or Ts* is never a ``Sto``:
+    #: the paper does not say so, but its Figure 7 fits only then.
+    init: str
+    #: "plain", "none", or the binding function of Markov crossover: "Ts" or "Ts*".
+    crossover: str = "plain"
+    reading: str = "default"
+    size: int = NODES
+
+    def setup(self) -> Setup:
+        """Return the settings in full."""
+        from porstheory.evolution.crossover import MarkovCrossover
+        from porstheory.evolution.sampler import MarkovSampler
+        from porstheory.evolution.setup import Setup
+
+        init = MarkovSampler(self.init, root_store=family_named(self.init).name in ("T", "T*"))
+        kind = checks.one_of(self.crossover, "crossover", ("plain", "none", "Ts", "Ts*"))
+        reading = READINGS[checks.one_of(self.reading, "reading", READINGS)]
+        if kind in ("plain", "none"):
+            return Setup(self.size, init=init, crossover_rate=int(kind == "plain"))
+        return Setup(self.size, init=init, crossover=MarkovCrossover(kind, **reading))
+
+
+FIGURE_6 = (Trial("T"), Trial("T*"), Trial("Ts"), Trial("Ts*"))
+FIGURE_11 = (Trial("T"), Trial("Ts"), Trial("T", "Ts"), Trial("Ts", "Ts"))
+FIGURE_12 = (Trial("T"), Trial("Ts*"), Trial("Ts*", "Ts*"))
+
+
+def reading_trials(init: str, binding: str) -> list[Trial]:
+    """Return a trial for each reading that applies to the binding function."""
+    return [Trial(init, binding, name) for name in list(READINGS)[: 4 if binding == "Ts" else None]]
+
+
+def outcomes(trials: Iterable[Trial], runs: int, seed: int = SEED) -> dict[Trial, Outcome]:
+    """Return ``(solved, matings)`` for the first `runs` runs of each trial.
+
+    A trial's runs depend on it and on `seed` alone, so more runs extend fewer, and a trial gives
+    the same runs in every table. No run is done twice in a process.
+    """
+    from porstheory.common import parallel, seeds
+
+    runs, seed = parallel.run_count(runs), seeds.as_seed(seed)
+    records = {trial: _record(trial, seed) for trial in trials}
+    checks.whole(runs * len(records), "the number of runs in all", 0, MAX_TOTAL_RUNS)
+    found = {}
+    with progress(len(records), "set-up") as advance:
+        for trial, record in records.items():
+            found[trial] = record.first(runs)
+            advance(1)
+    return found
+
+
+class _Record:
+    """The runs of one trial so far."""
+
+    def __init__(self, trial: Trial, seed: int) -> None:
+        import numpy as np
+
+        from porstheory.common.seeds import derive
+
+        self.setup = trial.setup()
+        self.seed = derive(seed, "/".join(map(str, trial)))
+        self.done: Outcome = np.empty(0, bool), np.empty(0, np.int64)
+
+    def first(self, runs: int) -> Outcome:
+        import numpy as np
+
+        from porstheory.common.parallel import batches
+        from porstheory.evolution.runs import job
+
+        solved, matings = self.done
+        if missing := range(len(solved), runs):
+            parts = [batch.result[:2] for batch in batches(job(self.setup, self.seed), missing)]
+            solved, matings = map(np.concatenate, zip(self.done, *parts, strict=True))
+            self.done = solved, matings
+        return solved[:runs].copy(), matings[:runs].copy()
+
+
+_record = functools.lru_cache(maxsize=256)(_Record)
