@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 
@@ -8,3 +10,34 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session")
 def deep(request):
     return request.config.getoption("--deep")
+
+
+def judged(report):
+    """Return what a claim's test recorded. Reports carry it back from pytest-xdist's workers."""
+    recorded = dict(getattr(report, "user_properties", ()))
+    return recorded if "verdict" in recorded and report.when == "call" else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_report_teststatus(report):
+    category, letter, word = yield
+    if found := judged(report):
+        word = f"{word} ({found['verdict']})"
+    return category, letter, word
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    """End the run with the verdicts, after pytest's own list of skips and failures."""
+    result = yield
+    reports = [report for group in terminalreporter.stats.values() for report in group]
+    claims = sorted(filter(None, map(judged, reports)), key=lambda found: found["position"])
+    if claims:
+        terminalreporter.section("verdicts on the papers' claims")
+        for found in claims:
+            if found["verdict"] in ("false", "not reproduced"):
+                terminalreporter.line("{verdict}: {claim}. {evidence}".format(**found))
+        totals = Counter(found["verdict"] for found in claims).most_common()
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in totals)
+        terminalreporter.line(f"{len(claims)} judged: {tally}", bold=True)
+    return result

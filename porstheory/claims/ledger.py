@@ -93,6 +93,19 @@ def claim_named(id: str) -> Claim:
     return _claims[one_of(id, "claim", [entry.id for entry in all_claims()])]
 
 
+def errata() -> list[tuple[Claim, Claim]]:
+    """Return each claim that its check finds false, paired with its correction.
+
+    Only claims that have a correction are judged. The tests show that no other is false.
+    """
+    pairs = [(_claims[fix.corrects], fix) for fix in all_claims() if fix.corrects]
+    return [
+        (wrong, fix)
+        for wrong, fix in pairs
+        if wrong.kind == "mathematics" and wrong.judge().verdict == "false"
+    ]
+
+
 @functools.cache
 def _judge(check: Check, deep: bool) -> Finding:
     return check(deep)

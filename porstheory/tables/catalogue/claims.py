@@ -1,0 +1,73 @@
+"""The ledger of the papers' claims, and the errata."""
+
+from porstheory.claims import ledger
+from porstheory.tables.model import Column, Markup, Table
+from porstheory.tables.registry import entry
+
+_COPY = (
+    "Statements are in our own words. Our copies of the papers are machine-extracted, so a wrong "
+    "digit may be the extraction's and not the authors'."
+)
+
+
+@entry("claims", "claims")
+def claims(deep: bool = False) -> Table:
+    """Every claim of the two papers, with the verdict that its check computes."""
+    rows = [
+        (
+            claim.id,
+            Markup(f"{claim.paper}, {claim.place}"),
+            Markup(claim.statement),
+            (found := claim.judge(deep)).verdict,
+            Markup(found.evidence),
+        )
+        for claim in ledger.all_claims()
+        if claim.kind != "study"
+    ]
+    return Table(
+        f"The claims of {ledger.PORS_PAPER} and {ledger.MAX_PAPER}, with their verdicts.",
+        [
+            Column("id", "Claim", width=0.13),
+            Column("place", "Place", width=0.15),
+            Column("statement", "Statement", width=0.33),
+            Column("verdict", "Verdict", width=0.11),
+            Column("evidence", "Evidence", width=0.28),
+        ],
+        rows,
+        [
+            "Proved: for all sizes. Checked: as far as the evidence says. False: the evidence is "
+            "the smallest counterexample, and the next row is our correction.",
+            "Findings that take minutes to test are left out; each study's own table shows them.",
+            _COPY,
+        ],
+    )
+
+
+@entry("errata", "claims", exact=True)
+def errata() -> Table:
+    """The statements that are false as printed, each with its correction."""
+    rows = [
+        (
+            wrong.id,
+            Markup(f"{wrong.paper}, {wrong.place}"),
+            Markup(wrong.statement),
+            Markup(wrong.judge().evidence),
+            Markup(fix.statement),
+            fix.judge().verdict,
+        )
+        for wrong, fix in ledger.errata()
+    ]
+    return Table(
+        "Statements that are false as printed, each with its smallest counterexample, our "
+        "correction, and the verdict on that correction.",
+        [
+            Column("id", "Claim", width=0.12),
+            Column("place", "Place", width=0.13),
+            Column("statement", "As printed", width=0.23),
+            Column("counterexample", "Counterexample", width=0.22),
+            Column("correction", "Correction", width=0.21),
+            Column("correction_verdict", "Status", width=0.09),
+        ],
+        rows,
+        [_COPY],
+    )

@@ -1,0 +1,76 @@
+"""Every claim of the ledger, under its own id.
+
+A test passes when the claim's check gives the expected verdict, which may be `false`. The
+expectations for `porstheory/claims/papers/NAME.py` are in `verdicts/NAME.toml`, as
+`id = [verdict, text in the evidence, ...]`.
+"""
+
+import itertools
+import tomllib
+import typing
+from pathlib import Path
+
+import pytest
+
+from porstheory import InputError, claims
+from porstheory.claims import ledger
+from porstheory.tables.markup import readable
+
+PINS = {
+    id: pin
+    for path in sorted(Path(__file__).with_name("verdicts").glob("*.toml"))
+    for id, pin in tomllib.loads(path.read_text(encoding="utf-8")).items()
+}
+CLAIMS = claims.all_claims()
+QUICK = [claim for claim in CLAIMS if claim.kind != "study"]
+
+
+@pytest.mark.parametrize("claim", QUICK, ids=lambda claim: claim.id)
+def test_claim(claim, deep, request):
+    found = claim.judge(deep)
+    request.node.user_properties += [
+        ("claim", claim.id),
+        ("position", CLAIMS.index(claim)),
+        ("verdict", found.verdict),
+        ("evidence", readable(found.evidence)),
+    ]
+    assert found.verdict in typing.get_args(ledger.Verdict)
+    assert found.evidence
+    if claim.id in PINS:
+        verdict, *texts = PINS[claim.id]
+        assert found.verdict == verdict, found.evidence
+        for text in texts:
+            assert text in found.evidence
+    if found.verdict == "false":
+        assert not claim.corrects, f"the correction is itself false: {found.evidence}"
+        assert any(other.corrects == claim.id for other in CLAIMS), found.evidence
+    else:
+        corrected = any(other.corrects == claim.id for other in CLAIMS)
+        assert not corrected or claim.kind != "mathematics", "a true claim has a correction"
+
+
+def test_every_pin_names_a_claim_and_pinned_modules_are_pinned_in_full():
+    modules = {claims.claim_named(id).check.__module__ for id in PINS}
+    exact = [c for c in CLAIMS if c.check.__module__ in modules and c.kind == "mathematics"]
+    assert [claim.id for claim in exact if claim.id not in PINS] == []
+
+
+def test_a_correction_follows_what_it_corrects():
+    for before, claim in itertools.pairwise(CLAIMS):
+        assert claim.corrects in (None, before.corrects or before.id)
+
+
+def test_statements_close_their_mathematics():
+    assert [claim.id for claim in CLAIMS if claim.statement.count("$") % 2] == []
+
+
+def test_an_id_is_entered_once():
+    with pytest.raises(KeyError, match="lemma-1"):
+        claims.claim("lemma-1", "Section 2", "Again.")(lambda deep: None)
+
+
+def test_bad_input_is_refused():
+    with pytest.raises(InputError, match="did you mean theorem-1"):
+        claims.claim_named("theorem1")
+    with pytest.raises(InputError, match="deep"):
+        claims.claim_named("lemma-1").judge("no")
