@@ -9,13 +9,11 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-import gmpy2
-
 from porstheory.common.checks import InputError, shown, whole
 from porstheory.maxproblem.constant import Constant, as_constant
 from porstheory.maxproblem.tree import LEAF, PLUS, TIMES, Tree
 
-#: The most bits in an answer, which is over a million digits.
+#: Answers reach up to 2 to this power, which has over a million digits.
 MAX_BITS = 2**22
 #: The greatest depth at which optimal trees are listed. Each then has half a million nodes.
 MAX_LISTED_DEPTH = 18
@@ -38,6 +36,8 @@ def count_trees(depth: int, *, operators: str = "+*") -> int:
     >>> [count_trees(depth) for depth in range(5)]
     [1, 3, 19, 723, 1045459]
     """
+    import gmpy2
+
     kinds = len(as_operators(operators))
     # The bits of t(D) are just under 1.32 * 2^D with two operators, and 0.59 * 2^D with one.
     deepest = int(math.log2(MAX_BITS / (1.32 if kinds == 2 else 0.59)))

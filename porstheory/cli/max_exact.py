@@ -1,0 +1,136 @@
+"""``porstheory max-exact``: the exact theory of MAX."""
+
+import itertools
+import sys
+
+import click
+
+from porstheory.cli import options
+from porstheory.common.checks import InputError
+from porstheory.maxproblem import exact
+from porstheory.maxproblem.constant import as_constant
+from porstheory.maxproblem.tree import Tree
+from porstheory.tables.model import Cell, Code, Column, Table
+
+#: The most optimal trees that are listed without ``--count``.
+MAX_UNASKED_TREES = 100_000
+
+_depth = click.argument("depth", type=options.WHOLE)
+_constant = click.option(
+    "--constant",
+    default="0.5",
+    show_default=True,
+    metavar="NUMBER",
+    help="The value of every leaf, such as 0.25 or 1/3.",
+)
+_operators = click.option(
+    "--operators", default="+*", show_default=True, metavar="SET", help="'+*', or + alone."
+)
+
+
+@click.group("max-exact")
+def command() -> None:
+    """Solve MAX exactly: optima, counts and values.
+
+    The root is at depth 0, and a tree may be shallower than the depth given.
+
+    \b
+      porstheory max-exact table 0-8 --format latex
+      porstheory max-exact optimum 6 --constant 1/3
+      porstheory max-exact eval '(* (+ 0.5 0.5) 0.5)'
+    """
+
+
+@command.command()
+@click.argument("depths", type=options.SIZES, default="0-8")
+@_constant
+@_operators
+@options.format_option()
+def table(depths: list[int], constant: str, operators: str, format: str) -> None:
+    """Tabulate the trees, the optimum and the optimal trees.
+
+    DEPTHS is a number, a range such as 0-8 (the default), or a list such as 4,8.
+    """
+    from porstheory.tables.catalogue.max_exact import summary_table
+
+    _show(summary_table(depths, constant, operators), format, "max-optimum")
+
+
+@command.command()
+@_depth
+@_constant
+@_operators
+def optimum(depth: int, constant: str, operators: str) -> None:
+    """Print the largest value of a tree."""
+    _number(exact.optimum(depth, constant, operators))
+
+
+@command.command()
+@_depth
+@click.option("--optimal", is_flag=True, help="Count only the optimal trees.")
+@_constant
+@_operators
+def count(depth: int, optimal: bool, constant: str, operators: str) -> None:
+    """Print the number of trees, or of optimal trees."""
+    as_constant(constant)  # a bad one is refused even where it does not matter
+    if optimal:
+        _number(exact.count_optimal_trees(depth, constant, operators))
+    else:
+        _number(exact.count_trees(depth, operators=operators))
+
+
+@command.command()
+@_depth
+@_constant
+@_operators
+@options.format_option()
+def census(depth: int, constant: str, operators: str, format: str) -> None:
+    """Count the trees of each value."""
+    from porstheory.tables.catalogue.max_exact import census_table
+
+    _show(census_table(depth, constant, operators), format, "max-census")
+
+
+@command.command()
+@_depth
+@click.option("--count", type=options.WHOLE, help="Stop after this many trees.  [default: all]")
+@_constant
+@_operators
+def optima(depth: int, count: int | None, constant: str, operators: str) -> None:
+    """List the optimal trees, one to a line."""
+    trees = exact.optimal_trees(depth, constant, operators)
+    if count is None and exact.count_optimal_trees(depth, constant, operators) > MAX_UNASKED_TREES:
+        raise InputError(
+            f"there are over {MAX_UNASKED_TREES:,} optimal trees; say how many to list with --count"
+        )
+    chosen = itertools.islice(trees, None if count is None else min(count, sys.maxsize))
+    sys.stdout.writelines(f"{tree}\n" for tree in chosen)
+
+
+@command.command("eval")
+@click.argument("texts", nargs=-1, required=True, metavar="TREE...")
+@click.option("--constant", metavar="NUMBER", help="The value of a leaf written c.  [default: 0.5]")
+@options.format_option()
+def evaluate(texts: tuple[str, ...], constant: str | None, format: str) -> None:
+    """Evaluate trees: exact value, size and depth.
+
+    A TREE is in LISP notation, "(* (+ 0.5 0.5) 0.5)", or in call notation,
+    "mul(add(half, half), half)". All its leaves are the same positive number.
+    """
+    trees = [Tree.parse(text, constant) for text in texts]
+    columns = [Column(key, key) for key in ("value", "size", "depth", "tree")]
+    rows: list[list[Cell]] = [[tree.value, tree.size, tree.depth, Code(tree)] for tree in trees]
+    caption = "MAX trees with their exact values. The root is at depth 0."
+    _show(Table(caption, columns, rows), format, "max-eval")
+
+
+def _number(number: Cell) -> None:
+    from porstheory.tables.cells import for_reader
+
+    click.echo(for_reader(number))
+
+
+def _show(table: Table, format: str, name: str) -> None:
+    from porstheory.tables.formats import render
+
+    sys.stdout.write(render(table, format, name))
