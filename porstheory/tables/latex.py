@@ -1,30 +1,28 @@
 """Tables and figures as LaTeX that is ready for ``\\input``, and that stays on the page.
 
-Widths are estimated here, in ems, and TeX then takes the largest type at which they fit the line.
+Widths are estimated, and TeX then takes the largest type at which they fit the line.
 What is too wide even for the smallest type wraps, or continues in a further block of columns.
 """
 
 import itertools
 import math
 import re
-from dataclasses import dataclass
 
 from porstheory.tables import cells
-from porstheory.tables.latex_text import MARK, Piece, joined, lines, paragraph, pieces, width
-from porstheory.tables.model import Code, Column, Markup, Plot, Table
+from porstheory.tables import latex_fit as fit
+from porstheory.tables.latex_text import MARK, Piece, joined, lines, paragraph
+from porstheory.tables.model import Plot, Table
 
-# Widths in ems: of the article class's line in the smallest type that is used; of a float that
-# may be scaled down; of a column of a two-column page; and of the gap between columns.
-_LINE, _SCALED_LINE, _NARROW_LINE, _GAP = 42.0, 54.0, 22.0, 1.0
-# A wider column wraps, if the table would not fit otherwise.
-_WIDE = 14.0
 # Heights in lines: of the tallest float, and of the tallest row, since no page breaks in a row.
 _FLOAT_LINES, _ROW_LINES = 38, 24
 
+# Scales its argument down to the line, or to the cell, if it is wider.
+_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+
 #: The packages that may be needed, each with the sign that it is.
 PACKAGES = {
-    "amsmath": r"\\(text|[dt]frac|[dt]?binom|operatorname|[lr]vert|boldsymbol|iff|implies|dots)\b",
-    "amssymb": r"\\(mathbb|mathfrak|[lg]eqslant|nmid|[ln]?subsetneq|lesssim|gtrsim|varnothing)\b",
+    "amsmath": r"\\(text\b|[dt]frac|[dt]?binom|operatorname|[lr]vert|boldsymbol|implies|mod\b)",
+    "amssymb": r"\\(mathbb|mathfrak|[lg]eqslant|nmid|[ln]?subsetneq|lesssim|gtrsim|varnothing)",
     "array": r"\\arraybackslash\b",
     "booktabs": r"\\toprule\b",
     "graphicx": r"\\(resizebox|includegraphics)\b",
@@ -32,33 +30,11 @@ PACKAGES = {
 }
 
 
-@dataclass
-class _Column:
-    """A column as it is set."""
-
-    spec: Column
-    heading: list[Piece]
-    body: list[list[Piece]]
-    code: list[bool]
-    right: bool
-    #: The width of its widest cell, and of the widest piece in it or in its heading.
-    natural: float
-    least: float
-    wraps: bool = False
-
-    @property
-    def need(self) -> float:
-        """The least width at which it reads well."""
-        if self.wraps:
-            return max(self.least, min(self.natural, 10.0))
-        return max(self.least, self.natural, min(width(self.heading), 3.5), width(self.heading) / 4)
-
-
 def table_source(table: Table, name: str) -> str:
     """Return a booktabs table: a float, or a longtable if it may not fit on a page."""
-    columns = [_measured(table, index) for index in range(len(table.columns))]
-    rigid = not any(column.wraps for column in columns) and _need(columns) <= _SCALED_LINE
-    blocks = [_Block(columns, _SCALED_LINE)] if rigid else _blocks(columns)
+    columns = [fit.measured(table, index) for index in range(len(table.columns))]
+    rigid = not any(column.wraps for column in columns) and fit.need(columns) <= fit.SCALED_LINE
+    blocks = [_Block(part) for part in ([columns] if rigid else fit.split(columns))]
     note = cells.difference_note(table)
     notes = [MARK + paragraph(note)] * bool(note) + [paragraph(text) for text in table.notes]
     caption = paragraph(table.caption)
@@ -66,9 +42,11 @@ def table_source(table: Table, name: str) -> str:
     label = f"\\label{{tab:{_label(name)}}}"
     if len(blocks) == 1 and blocks[0].height + 1.3 * prose <= _FLOAT_LINES:
         return _with_packages(_float(blocks[0], f"\\caption{{{caption}}}{label}", notes))
+    if rigid and blocks[0].width > fit.LINE:  # a longtable cannot be scaled
+        blocks = [_Block(part) for part in fit.split(columns)]
     source = []
-    for number, block in enumerate(_blocks(columns)):
-        source += _longtable(block, f"\\caption{{\\normalsize {caption}}}{label}" * (number == 0))
+    for number, block in enumerate(blocks):
+        source += _longtable(block, f"\\caption{{{caption}}}{label}" * (number == 0))
         source += [r"\addtocounter{table}{-1}"] * (number > 0)
     return _with_packages(source + _notes(notes) + [r"\bigskip"])
 
@@ -93,106 +71,25 @@ def _label(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "-", name)
 
 
-def _measured(table: Table, index: int) -> _Column:
-    column = table.columns[index]
-    own = [row[index] for row in table.rows]
-    body = [pieces(cell, column.spec) for cell in own]
-    heading = pieces(Markup(column.heading))
-    return _Column(
-        column,
-        heading,
-        body,
-        code=[isinstance(cells.computed(cell), Code) for cell in own],
-        right=cells.is_numeric(table, index),
-        natural=max(map(width, body), default=0.0),
-        least=max((piece.width for text in [heading, *body] for piece in text), default=0.0),
-        wraps=column.width is not None,
-    )
-
-
-def _groups(columns: list[_Column]) -> list[tuple[list[Piece], range]]:
-    """Return the heading of each group of neighbouring columns, with their positions."""
-    found = []
-    for group, run in itertools.groupby(range(len(columns)), lambda at: columns[at].spec.group):
-        places = list(run)
-        found.append((pieces(Markup(group)), range(places[0], places[-1] + 1)))
-    return found
-
-
-def _needs(columns: list[_Column]) -> list[float]:
-    """Return the least width of each column, with room for the heading of its group."""
-    needs = [column.need for column in columns]
-    for heading, places in _groups(columns):
-        least = max([width(heading) / 3, *(piece.width for piece in heading)])
-        lack = least - sum(needs[at] + _GAP for at in places) + _GAP
-        for at in places:
-            needs[at] += max(lack, 0) / len(places)
-    return needs
-
-
-def _need(columns: list[_Column]) -> float:
-    return sum(_needs(columns)) + _GAP * len(columns)
-
-
-def _blocks(columns: list[_Column]) -> list["_Block"]:
-    """Fit the columns to the line: wrap the widest, then split them, repeating the first."""
-    for column in sorted(columns, key=lambda column: -column.natural):
-        if column.natural > _WIDE and _need(columns) > _LINE:
-            column.wraps = True
-    blocks = [columns[:1]]
-    for _, places in _groups(columns[1:]):
-        group = [columns[at + 1] for at in places]
-        whole = group[0].spec.group and _need([columns[0], *group]) <= _LINE
-        for part in [group] if whole else [[column] for column in group]:
-            if len(blocks[-1]) > 1 and _need(blocks[-1] + part) > _LINE:
-                blocks.append(columns[:1])
-            blocks[-1] += part
-    return [_Block(block, _LINE) for block in blocks]
-
-
 class _Block:
-    """Columns that stand side by side, on a line of at most `line` ems."""
+    """Columns that stand side by side."""
 
-    def __init__(self, columns: list[_Column], line: float) -> None:
+    def __init__(self, columns: list[fit.SetColumn]) -> None:
         self.columns = columns
-        self.widths = _needs(columns)
-        wrapping = [at for at, column in enumerate(columns) if column.wraps]
-        spare = line - _need(columns)
-        if wrapping:  # they share what the others leave
-            wants = [
-                (columns[at].spec.width or min(columns[at].natural / line, 1)) for at in wrapping
-            ]
-            room = spare + sum(self.widths[at] for at in wrapping)
-            extra = [
-                max(want / (sum(wants) or 1) * room - self.widths[at], 1e-3)
-                for at, want in zip(wrapping, wants, strict=True)
-            ]
-            for at, more in zip(wrapping, extra, strict=True):
-                self.widths[at] += max(spare, 0) * more / sum(extra)
-        else:  # headings stay on one line while there is room, the nearest to fitting first
-            spare = _LINE - _need(columns)
-            lacks = [width(c.heading) - room for c, room in zip(columns, self.widths, strict=True)]
-            for lack, at in sorted(zip(lacks, itertools.count())):
-                if 0 < lack <= spare:
-                    self.widths[at] += lack
-                    spare -= lack
-        self.fixed = _GAP * len(columns)
-        self.fixed += sum(room for at, room in enumerate(self.widths) if at not in wrapping)
-        self.shared = sum(self.widths[at] for at in wrapping)
+        self.widths = fit.shared_widths(columns)
+        #: The width below which the line is too short, and the wrapping columns' part of it.
+        self.width = sum(self.widths) + fit.GAP * len(columns)
+        self.shared = sum(room for c, room in zip(columns, self.widths, strict=True) if c.wraps)
+        sources = (piece.source for column in columns for text in column.body for piece in text)
+        self.tall = any(r"frac{" in source for source in sources)
         self.height = 0.0
-        self.body = [
-            line for index in range(len(columns[0].body)) for line in self._row(index, wrapping)
-        ]
-
-    @property
-    def width(self) -> float:
-        """The width in ems below which the line is too short."""
-        return self.fixed + self.shared
+        self.body = [line for index in range(len(columns[0].body)) for line in self._row(index)]
 
     def type_size(self) -> list[str]:
         """Return the commands that choose the largest type that fits."""
-        test = f"\\ifdim\\linewidth<{math.ceil(self.width)}em"
-        sizes = ("small", "footnotesize", "scriptsize") * (self.width > _NARROW_LINE)
+        dense = sum(column.wraps for column in self.columns) > 2  # prose in narrow columns
+        test = f"\\ifdim\\linewidth<{self.width * (1.25 if dense else 1):.1f}em"
+        sizes = ("small", "footnotesize", "scriptsize") * (self.width > fit.NARROW_LINE)
         return [*(f"{test}\\{size}\\fi" for size in sizes), r"\setlength{\tabcolsep}{0.5em}"]
 
     def preamble(self) -> str:
@@ -201,7 +98,9 @@ class _Block:
         for column, room in zip(self.columns, self.widths, strict=True):
             if column.wraps:
                 share = math.floor(1000 * room / (self.shared or 1)) / 1000
-                length = f"{share}\\dimexpr\\linewidth-{self.fixed:.1f}em\\relax"
+                length = (
+                    f"{share}\\dimexpr\\linewidth-{self.width - self.shared + 0.05:.1f}em\\relax"
+                )
                 side = "raggedleft" if column.right else "raggedright"
                 letters.append(f">{{\\{side}\\arraybackslash}}p{{{length}}}")
             else:
@@ -212,8 +111,8 @@ class _Block:
         """Return the headings between their rules."""
         source = [r"\toprule"]
         spans, rules = [], ""
-        for heading, places in _groups(self.columns):
-            room = sum(self.widths[at] + _GAP for at in places) - _GAP
+        for heading, places in fit.groups(self.columns):
+            room = sum(self.widths[at] + fit.GAP for at in places) - fit.GAP
             if heading:
                 spans.append(f"\\multicolumn{{{len(places)}}}{{c}}{{{_stack(heading, room, 'c')}}}")
                 rules += f"\\cmidrule(lr){{{places.start + 1}-{places.stop}}}"
@@ -228,20 +127,29 @@ class _Block:
             headings.append(f"\\multicolumn{{1}}{{{side}}}{{{text}}}" if column.wraps else text)
         return [*source, _line(headings), r"\midrule"]
 
-    def _row(self, index: int, wrapping: list[int]) -> list[str]:
+    def _row(self, index: int) -> list[str]:
         """Return one row, as several if it is too tall."""
         texts, tallest = [], 1
         for column, room in zip(self.columns, self.widths, strict=True):
-            broken = lines(column.body[index], room) if column.wraps else [column.body[index]]
+            broken = [column.body[index]]
+            if column.wraps:
+                broken = lines([_shrunk(piece, room) for piece in broken[0]], room)
             tallest = max(tallest, len(broken))
             parts = [
                 joined(list(itertools.chain(*broken[at : at + _ROW_LINES])), column.wraps)
                 for at in range(0, len(broken), _ROW_LINES)
             ]
             texts.append([f"\\texttt{{{part}}}" for part in parts] if column.code[index] else parts)
-        self.height += tallest + 0.25 * bool(wrapping)
+        self.height += tallest + 0.35 * bool(self.shared) + self.tall
         source = [_line(list(row)) for row in itertools.zip_longest(*texts, fillvalue="")]
-        return [r"\addlinespace[0.3em]"] * (bool(wrapping) and index > 0) + source
+        spaced = index > 0 and (self.shared > 0 or self.tall)
+        return [r"\addlinespace[0.4em]"] * spaced + source
+
+
+def _shrunk(piece: Piece, room: float) -> Piece:
+    if piece.width <= room:
+        return piece
+    return piece._replace(source=f"{_SHRINK}{{{piece.source}}}", width=room)
 
 
 def _stack(heading: list[Piece], room: float, side: str) -> str:
@@ -267,12 +175,8 @@ def _notes(notes: list[str]) -> list[str]:
 def _float(block: _Block, caption: str, notes: list[str]) -> list[str]:
     tabular = [f"\\begin{{tabular}}{{{block.preamble()}}}", *block.head(), *block.body]
     tabular += [r"\bottomrule", r"\end{tabular}%"]
-    if block.width > _NARROW_LINE:
-        tabular = [
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            *tabular,
-            "}",
-        ]
+    if block.width > fit.NARROW_LINE:
+        tabular = [_SHRINK + "{%", *tabular, "}"]
     source = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", *block.type_size()]
     return [*source, *tabular, *_notes(notes), r"\end{table}"]
 

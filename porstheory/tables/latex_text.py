@@ -9,6 +9,8 @@ from porstheory.tables.model import Cell, Code, Differs, Markup
 
 #: A longer word, or number, may break anywhere.
 LONG_WORD = 20
+# Neighbouring text and mathematics stay on one line up to this width, in ems.
+_GLUED = 8.0
 MARK = r"$^\dagger$"
 
 _ESCAPES = {
@@ -97,7 +99,7 @@ def pieces(cell: Cell, spec: str = "") -> list[Piece]:
                 glued = False
                 continue
             first, *others = _maths(word) if maths else _word(word, isinstance(value, Code))
-            if glued and found[-1].width + first.width < LONG_WORD / 2:
+            if glued and found[-1].width + first.width < _GLUED:
                 last = found.pop()
                 first = Piece(last.source + first.source, last.width + first.width, last.spaced)
             else:
@@ -156,11 +158,11 @@ def _number(text: str) -> str:
 
 
 def _word(word: str, code: bool) -> list[Piece]:
-    word = unicodedata.normalize("NFC", word)
-    step = len(word) if len(word) <= LONG_WORD and word.isascii() else 5
-    found = []
-    for start in range(0, len(word), step):
-        part = word[start : start + step]
+    """Split a word after its hyphens, and anywhere if it is still long."""
+    found, parts = [], []
+    for part in re.split(r"(?<=\w-)(?=[a-z]{2})", unicodedata.normalize("NFC", word)):
+        parts += re.findall(".+" if len(part) <= LONG_WORD and part.isascii() else ".{1,5}", part)
+    for part in parts:
         source = part if part.isascii() and part.isalnum() else "".join(map(_character, part))
         source = re.sub(r"(?<=-)(?=-)(?!-+\{\})", "{}", source)
         size = sum(_width(character, code) for character in part)
@@ -204,6 +206,40 @@ def _maths(maths: str) -> list[Piece]:
 
 
 def _maths_width(maths: str) -> float:
-    text = markup.readable_maths(maths)
-    signs = sum(character in "+-=<>*~" for character in text)
-    return 1.1 * sum(_width(character, False) for character in text.replace(" ", "")) + 0.7 * signs
+    """Estimate the width of mathematics. The parts of a fraction stand one over the other."""
+    groups: list[list[tuple[str, float]]] = [[]]  # the tokens of each open brace, with widths
+    for token in markup.TOKEN.findall(maths):
+        if token == "{":
+            groups.append([])
+        elif token == "}" and len(groups) > 1:
+            inner = _row_width(groups.pop())
+            groups[-1].append(("{}", inner))
+        elif not token.isspace():
+            groups[-1].append((token, _symbol_width(token)))
+    return sum(map(_row_width, groups))
+
+
+def _row_width(row: list[tuple[str, float]]) -> float:
+    total, at = 0.0, 0
+    while at < len(row):
+        token, size = row[at]
+        stacked = token.endswith(("frac", "binom"))
+        taken = row[at + 1 : at + 1 + (2 if stacked else token in "^_")]
+        if taken:
+            size = max(size for _, size in taken) * (1 if token.startswith(r"\d") else 0.85)
+            size += 1.3 if token.endswith("binom") else 0.3 * stacked
+        total += size
+        at += 1 + len(taken)
+    return total
+
+
+def _symbol_width(token: str) -> float:
+    if token in ("+", "-", "=", "<", ">"):
+        return 1.35
+    if len(token) == 1:
+        return _width(token, False) + 0.08 * token.isalpha() + 0.2 * (token == ",")
+    if markup.FACES.fullmatch(token):
+        return 0.1
+    return {r"\quad": 1.0, r"\qquad": 2.0, r"\pmod": 4.0, r"\bmod": 2.6, r"\,": 0.2}.get(
+        token, 1.35 if token[1:].isalpha() else 0.5
+    )

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 _PARTS = re.compile(r"\$((?:\\.|[^$\\])+)\$", re.DOTALL)
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
 
 #: Commands of mathematics as text. Any other is shown by its name, as suits ``\sigma`` or ``\log``.
 SYMBOLS = {
@@ -39,7 +39,8 @@ SYMBOLS = {
     r"\langle": "<",
     r"\rangle": ">",
 }
-_FACES = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|mbox|boldsymbol)")
+_FAMILY = re.compile(r"\\mathcal\s*(?:T|\{T\})((?:_s|_\{s\}|\^\*|\^\{\*\})*)")
+FACES = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|mbox|boldsymbol)")
 _CALLS = (r"\sqrt", r"\bar", r"\hat", r"\tilde", r"\overline", r"\widehat")
 _FRACTIONS = (r"\frac", r"\tfrac", r"\dfrac")
 
@@ -62,9 +63,10 @@ def readable(markup: str) -> str:
 
 def readable_maths(maths: str) -> str:
     """Return LaTeX mathematics in ASCII."""
-    maths = re.sub(r"(\\mathcal\s*\{?T\}?)(?:_\{?(s)\}?)?(?:\^\{?(\*)\}?)?", _family, maths)
+    maths = _FAMILY.sub(_family, maths)
+    maths = re.sub(r"\\sqrt\[([^]]*)\]", r"\\root{\1}", maths)
     groups: list[list[str]] = [[]]  # the tokens of each open brace; a closed one starts with "{"
-    for token in _TOKEN.findall(maths):
+    for token in TOKEN.findall(maths):
         if token == "{":
             groups.append([])
         elif token == "}" and len(groups) > 1:
@@ -77,12 +79,8 @@ def readable_maths(maths: str) -> str:
 
 
 def _family(match: re.Match[str]) -> str:
-    """Return the name by which the commands know a family, keeping any brace that is not its."""
-    return "{T" + (match[2] or "") + (match[3] or "") + "}" * (1 + _surplus(match[0]))
-
-
-def _surplus(text: str) -> int:
-    return text.count("}") - text.count("{")
+    """Return the name by which the commands know a family."""
+    return "{T" + "s" * ("s" in match[1]) + "*" * ("*" in match[1]) + "}"
 
 
 def _joined(tokens: list[str]) -> str:
@@ -112,11 +110,14 @@ def _joined(tokens: list[str]) -> str:
             text += f"({quotient})" if tied else quotient
         elif token in (r"\binom", r"\tbinom", r"\dbinom"):
             text += f" C({argument()}, {argument()})"
+        elif token == r"\root":
+            degree = _bracketed(argument())
+            text += f"({argument()})^(1/{degree})"
         elif token == r"\pmod":
             text += f" (mod {argument()})"
         elif token in _CALLS:
             text += f" {token[1:]}({argument()})"
-        elif not _FACES.fullmatch(token):
+        elif not FACES.fullmatch(token):
             named = token[1:].isalpha() and token[0] == "\\" and token not in SYMBOLS
             text += " " * (named and text[-1:].isalnum()) + _text(token)
     return text

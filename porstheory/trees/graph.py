@@ -32,9 +32,9 @@ def from_graph(graph: nx.DiGraph, language: Language) -> str:
         node = language.lookup(str(label).lower())
         if node is None:
             raise InputError(f"node {shown(vertex)} has the unknown label {shown(label)}")
-        edges = graph.out_edges(vertex, data="operand", default=0)
-        operands = {place: child for _, child, place in edges}
         places = list(range(language.arity[node]))
+        edges = graph.out_edges(vertex, data="operand", default=0)
+        operands = {place: child for _, child, place in edges if place in places}
         if len(edges) != len(places) or set(operands) != set(places):
             raise InputError(
                 f"node {shown(vertex)} is {language.names[node]}, so it needs {len(places)} "

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 FORMATS = (*PICTURE_FORMATS, "tex")
 #: The most nodes in a picture.
 MAX_SIZE = 1_000
-#: The most nodes for forest, which is slow, and cannot pass TeX's largest length.
-MAX_FOREST_SIZE = 200
+#: The most nodes for forest, which takes minutes over a deep tree of 200.
+MAX_FOREST_SIZE = 64
 #: The most nodes that a notebook draws unasked.
 MAX_INLINE_SIZE = 200
 #: The most pixels in a PNG.

@@ -1,0 +1,121 @@
+"""Fitting a table's columns to the line. Widths are estimates, in ems."""
+
+import itertools
+from dataclasses import dataclass
+
+from porstheory.tables import cells
+from porstheory.tables.latex_text import Piece, pieces, width
+from porstheory.tables.model import Code, Column, Markup, Table
+
+# Widths in ems: of the article class's line in its usual type, and in the smallest that is used;
+# of a float that may be scaled down; and of a column of a two-column page.
+_USUAL_LINE, LINE, SCALED_LINE, NARROW_LINE = 34.0, 42.0, 54.0, 22.0
+# The gap between columns.
+GAP = 1.0
+# A wider column wraps, if the table would not fit otherwise.
+_WIDE = 14.0
+
+
+@dataclass
+class SetColumn:
+    """A column as it is set."""
+
+    spec: Column
+    heading: list[Piece]
+    body: list[list[Piece]]
+    code: list[bool]
+    right: bool
+    #: The width of its widest cell, and of the widest piece in it or in its heading.
+    natural: float
+    least: float
+    wraps: bool = False
+
+    @property
+    def need(self) -> float:
+        """The least width at which it reads well."""
+        if self.wraps:
+            # A wide piece, such as a formula, may shrink; a word of the heading may not.
+            least = min(self.least, max(5.0, 0.6 * self.least), _WIDE)
+            share = min(self.natural, 7.0, 28 * (self.spec.width or 1))
+            return max(least, share, *(piece.width for piece in self.heading))
+        return max(self.least, self.natural, min(width(self.heading), 3.5), width(self.heading) / 4)
+
+
+def measured(table: Table, index: int) -> SetColumn:
+    column = table.columns[index]
+    own = [row[index] for row in table.rows]
+    body = [pieces(cell, column.spec) for cell in own]
+    heading = pieces(Markup(column.heading))
+    return SetColumn(
+        column,
+        heading,
+        body,
+        code=[isinstance(cells.computed(cell), Code) for cell in own],
+        right=cells.is_numeric(table, index),
+        natural=max(map(width, body), default=0.0),
+        least=max((piece.width for text in [heading, *body] for piece in text), default=0.0),
+        wraps=column.width is not None,
+    )
+
+
+def groups(columns: list[SetColumn]) -> list[tuple[list[Piece], range]]:
+    """Return the heading of each group of neighbouring columns, with their positions."""
+    found = []
+    for group, run in itertools.groupby(range(len(columns)), lambda at: columns[at].spec.group):
+        places = list(run)
+        found.append((pieces(Markup(group)), range(places[0], places[-1] + 1)))
+    return found
+
+
+def _needs(columns: list[SetColumn]) -> list[float]:
+    """Return the least width of each column, with room for the heading of its group."""
+    needs = [column.need for column in columns]
+    for heading, places in groups(columns):
+        least = max([width(heading) / 3, *(piece.width for piece in heading)])
+        lack = least - sum(needs[at] + GAP for at in places) + GAP
+        for at in places:
+            needs[at] += max(lack, 0) / len(places)
+    return needs
+
+
+def need(columns: list[SetColumn]) -> float:
+    return sum(_needs(columns)) + GAP * len(columns)
+
+
+def split(columns: list[SetColumn]) -> list[list[SetColumn]]:
+    """Fit the columns to the line: wrap the widest, then split them, repeating the first."""
+    for column in sorted(columns, key=lambda column: -column.natural):
+        if column.natural > _WIDE and need(columns) > LINE:
+            column.wraps = True
+    blocks = [columns[:1]]
+    for _, places in groups(columns[1:]):
+        group = [columns[at + 1] for at in places]
+        whole = group[0].spec.group and need([columns[0], *group]) <= LINE
+        for part in [group] if whole else [[column] for column in group]:
+            if len(blocks[-1]) > 1 and need(blocks[-1] + part) > LINE:
+                blocks.append(columns[:1])
+            blocks[-1] += part
+    return blocks
+
+
+def shared_widths(columns: list[SetColumn]) -> list[float]:
+    """Return each column's width: what it needs, and a part of what is left of the line."""
+    widths = _needs(columns)
+    wrapping = [at for at, column in enumerate(columns) if column.wraps]
+    # Headings stay on one line while there is room, the nearest to fitting first.
+    spare = (LINE - need(columns)) / (4 if wrapping else 1)
+    for lack, at in sorted((width(c.heading) - widths[at], at) for at, c in enumerate(columns)):
+        if 0 < lack <= spare:
+            widths[at] += lack
+            spare -= lack
+    used = sum(widths) + GAP * len(columns)
+    line = min(max(used + 6 * len(wrapping), _USUAL_LINE), LINE)
+    if wrapping and used < line:
+        wants = {
+            at: min(columns[at].spec.width or 1, columns[at].natural / line) for at in wrapping
+        }
+        room = (line - used + sum(widths[at] for at in wrapping)) / (sum(wants.values()) or 1)
+        lacks = {at: max(want * room - widths[at], 1e-3) for at, want in wants.items()}
+        for at, lack in lacks.items():
+            widths[at] += (line - used) * lack / sum(lacks.values())
+    return widths

@@ -1,0 +1,144 @@
+import random
+import re
+import string
+from fractions import Fraction
+
+import pytest
+
+from porstheory.common.digits import to_text
+from porstheory.tables.formats import render
+from porstheory.tables.model import Code, Column, Differs, Markup, Table, literal
+from tests import latex
+
+HOSTILE = [
+    string.punctuation,
+    r"\input{missing} \end{document} $x$ ^^5c",
+    "[1cm] first",
+    "* first",
+    "a--b---c !` ?` ''",
+    "\x00\x1b\x7f two\n\nlines\ttab",
+    "Erdős Ångström naïve ß µ λ ≤ 日本語 😀 \udcff",
+    "W" * 90,
+    "",
+]
+PROSE = "The quick brown fox, 3 of 4 times, jumps over a lazy dog. "
+FORMULA = "$" + " + ".join(rf"{i}n^{{{i}}}\frac{{a+1}}{{b}}" for i in range(30)) + " = 0$"
+
+
+def plain_columns(count, **settings):
+    return [Column(f"c{i}", f"column {i}", **settings) for i in range(count)]
+
+
+def nasty_tables():
+    tree = Code("(+ (Sto " * 150 + "1" + ") Rcl)" * 150)
+    return {
+        "text": Table(
+            literal(" ".join(HOSTILE)),
+            [Column("a", literal(HOSTILE[0]), literal(HOSTILE[1])), Column("b", "[b]")],
+            [[text, Code(text)] for text in HOSTILE],
+            [literal(text) for text in HOSTILE],
+        ),
+        "integer": Table("Huge", plain_columns(2), [[1, 7**9000], [2, Differs(3**300, 3**301)]]),
+        "integers": Table("Many", plain_columns(7), [[10**k + 1] * 7 for k in range(0, 90, 9)]),
+        "trees": Table("Trees", plain_columns(3), [[901, tree, 2**150]] * 2),
+        "long": Table(PROSE * 9, plain_columns(4), [[i, i**5, None, -0.5] for i in range(130)]),
+        "wide": Table(
+            "Wide",
+            [Column(f"c{i}", "median matings", f"group number {i // 3}") for i in range(31)],
+            [[123456] * 31] * 3,
+        ),
+        "scaled": Table("Scaled", plain_columns(11), [[1234567] * 11] * 3),
+        "prose": Table(
+            "Prose",
+            [Column("a", "id"), Column("b", "claim", width=0.5), Column("c", "why", width=0.6)],
+            [[Code("theorem-1"), PROSE * i, Markup(PROSE + FORMULA)] for i in (1, 2, 70)],
+            [f"$T = {7**300}$"],
+        ),
+        "numbers": Table(
+            r"$\tfrac12 \in \mathbb{Q}$",
+            [Column("a", "a", spec=".2e"), Column("b", "b")],
+            [[-1e-9, Fraction(1, 3)], [float("inf"), True], [Fraction(1, 10**500), float("nan")]],
+        ),
+        "formula": Table(
+            "Unbreakable", plain_columns(2), [[1, Markup("$\\sqrt{" + "x+" * 50 + "1}$")]] * 40
+        ),
+        "empty": Table("Empty", plain_columns(2), []),
+    }
+
+
+@pytest.mark.parametrize("options", ["10pt", "12pt"])
+def test_nasty_tables_compile_and_stay_on_the_page(tmp_path, options):
+    sources = [render(table, "latex", name) for name, table in nasty_tables().items()]
+    assert latex.compile_pasted(tmp_path, sources, options) == []
+
+
+def test_random_tables_stay_on_the_page(tmp_path, deep):
+    source = random.Random(1)
+
+    def words(most):
+        alphabet = source.choice([string.ascii_lowercase, string.ascii_uppercase, string.printable])
+        return "".join(source.choices(alphabet + "     ", k=source.randint(0, most)))
+
+    makers = [
+        lambda: source.randrange(10 ** source.randint(1, 8)),
+        lambda: source.randrange(10**50),
+        lambda: -(source.random() ** 40),
+        lambda: words(12),
+        lambda: words(120),
+        lambda: Code(words(40)),
+    ]
+    sources = []
+    for number in range(150 if deep else 12):
+        kinds = source.choices(makers, k=source.randint(1, 12))
+        groups = ["", literal(words(30))]
+        columns = [
+            Column(
+                "c", literal(words(25)), source.choice(groups), ".3g", source.choice([None, 0.3])
+            )
+            for _ in kinds
+        ]
+        rows = [[make() for make in kinds] for _ in range(source.choice([1, 5, 20]))]
+        sources.append(render(Table(literal(words(300)), columns, rows), "latex", f"t{number}"))
+    assert latex.compile_pasted(tmp_path, sources) == []
+
+
+@pytest.mark.parametrize("name", ["numbers", "prose", "scaled"])
+def test_first_line_names_enough_packages(tmp_path, name):
+    assert latex.compile_pasted(tmp_path, [render(nasty_tables()[name], "latex", name)]) == []
+
+
+def test_overflow_would_be_noticed(tmp_path):
+    assert latex.compile_pasted(tmp_path, ["% Needs \\usepackage{booktabs}\n" + "9" * 200])
+
+
+def test_a_number_that_spans_rows_keeps_every_digit():
+    source = render(Table("Huge", [Column("n", "n")], [[7**9000]]), "latex")
+    body = source.partition(r"\endfoot")[2]
+    assert re.sub(r"\D", "", body) == to_text(7**9000)
+
+
+def test_split_columns_keep_every_cell_and_repeat_the_first():
+    source = render(Table("Wide", plain_columns(40), [list(range(10**6, 10**6 + 40))]), "latex")
+    first = "1000000"
+    found = re.findall(r"\d{7}", source)
+    assert found.count(first) == source.count(r"\begin{longtable}") > 1
+    assert [int(text) for text in found if text != first] == list(range(10**6 + 1, 10**6 + 40))
+
+
+def test_a_ledger_of_prose_is_not_split():
+    shares = [0.14, 0.14, 0.25, 0.25, 0.25]
+    columns = [Column("c", "heading", width=share) for share in shares] + [Column("v", "verdict")]
+    formula = Markup(r"$\sum_{n=1}^{(k+1)/2} \frac{1}{n} \binom{2n-2}{n-1}$")
+    row = ["lemma-3-extension-corrected", PROSE, formula, PROSE, PROSE, "reproduced"]
+    assert render(Table("C", columns, [row] * 30), "latex").count(r"\begin{longtable}") == 1
+
+
+def test_a_small_table_is_plain_booktabs():
+    columns = [Column("k", "$k$"), Column("a", "a", "G", ".3f"), Column("b", "b", "G")]
+    source = render(Table("Small", columns, [[7, 0.5, Differs(382, 384)]]), "latex", "small")
+    assert source.startswith("% Needs \\usepackage{booktabs}\n")
+    assert r"\label{tab:small}" in source
+    assert r"\multicolumn{2}{c}{G}" in source
+    assert r"\cmidrule(lr){2-3}" in source
+    assert r"7 & 0.500 & $^\dagger$382 \\" in source
+    assert "384" in source.partition(r"\end{tabular}")[2]
