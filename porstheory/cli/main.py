@@ -68,6 +68,8 @@ def main(
 
 def _status(command: click.Command, name: str, args: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
+        if isinstance(sys.stdout.buffer, io.FileIO):  # python -u ignores a write that is cut short
+            sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if sys.stdout is None:

@@ -112,6 +112,17 @@ def test_a_closed_pipe_ends_quietly(args):
 
 
 @posix
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_cut_short_is_no_success(unbuffered):
+    args = [sys.executable, "-m", "porstheory.tables", "figure4", "--sizes=2000000", "--format=csv"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(args, env={**os.environ, "PYTHONUNBUFFERED": unbuffered}, **pipes) as job:
+        job.stdout.read(100)
+        job.stdout.close()
+        assert (job.stderr.read(), job.wait()) == (b"", 141)
+
+
+@posix
 def test_ctrl_c_does_not_wait_for_workers():
     source = """
 import click, signal, threading, time
