@@ -78,20 +78,29 @@ def full_heading(column: Column) -> str:
     return ", ".join(filter(None, [column.group, column.heading]))
 
 
-def differences(table: Table) -> Iterator[str]:
+def key_count(table: Table) -> int:
+    """Return how many of the first columns, up to three, it takes to tell the rows apart."""
+    for count in range(1, min(3, len(table.columns) - 1) + 1):
+        if len({tuple(map(computed, row[:count])) for row in table.rows}) == len(table.rows):
+            return count
+    return 1
+
+
+def _differences(table: Table) -> Iterator[str]:
     """Yield, as markup, where each `Differs` cell is and what the paper prints there."""
+    keys = table.columns[: key_count(table)]
     for row in table.rows:
         for column, cell in zip(table.columns, row, strict=True):
             if isinstance(cell, Differs):
-                first = table.columns[0]
-                place = f"{full_heading(first)} = {_markup(row[0], first.spec)}"
+                named = zip(keys, row, strict=False)
+                place = ", ".join(f"{full_heading(c)} = {_markup(v, c.spec)}" for c, v in named)
                 printed = _markup(cell.printed, column.spec)
                 yield f"{printed} ({place}, column {full_heading(column)})"
 
 
 def difference_note(table: Table) -> str:
     """Return the markup of the note on the marked cells, which is empty if there are none."""
-    listed = "; ".join(differences(table))
+    listed = "; ".join(_differences(table))
     return listed and f"Differs from our copy of the paper, which prints {listed}."
 
 

@@ -34,7 +34,10 @@ def table_source(table: Table, name: str) -> str:
     """Return a booktabs table: a float, or a longtable if it may not fit on a page."""
     columns = [fit.measured(table, index) for index in range(len(table.columns))]
     rigid = not any(column.wraps for column in columns) and fit.need(columns) <= fit.SCALED_LINE
-    blocks = [_Block(part) for part in ([columns] if rigid else fit.split(columns))]
+    blocks = [
+        _Block(part)
+        for part in ([columns] if rigid else fit.split(columns, cells.key_count(table)))
+    ]
     note = cells.difference_note(table)
     notes = [MARK + paragraph(note)] * bool(note) + [paragraph(text) for text in table.notes]
     caption = paragraph(table.caption)
@@ -43,7 +46,7 @@ def table_source(table: Table, name: str) -> str:
     if len(blocks) == 1 and blocks[0].height + 1.3 * prose <= _FLOAT_LINES:
         return _with_packages(_float(blocks[0], f"\\caption{{{caption}}}{label}", notes))
     if rigid and blocks[0].width > fit.LINE:  # a longtable cannot be scaled
-        blocks = [_Block(part) for part in fit.split(columns)]
+        blocks = [_Block(part) for part in fit.split(columns, cells.key_count(table))]
     source = []
     for number, block in enumerate(blocks):
         source += _longtable(block, f"\\caption{{{caption}}}{label}" * (number == 0))
@@ -76,9 +79,10 @@ class _Block:
 
     def __init__(self, columns: list[fit.SetColumn]) -> None:
         self.columns = columns
+        self.gap = fit.gap(columns)
         self.widths = fit.shared_widths(columns)
         #: The width below which the line is too short, and the wrapping columns' part of it.
-        self.width = sum(self.widths) + fit.GAP * len(columns)
+        self.width = sum(self.widths) + self.gap * len(columns)
         self.shared = sum(room for c, room in zip(columns, self.widths, strict=True) if c.wraps)
         sources = (piece.source for column in columns for text in column.body for piece in text)
         self.tall = any(r"frac{" in source for source in sources)
@@ -90,7 +94,10 @@ class _Block:
         dense = sum(column.wraps for column in self.columns) > 2  # prose in narrow columns
         test = f"\\ifdim\\linewidth<{self.width * (1.25 if dense else 1):.1f}em"
         sizes = ("small", "footnotesize", "scriptsize") * (self.width > fit.NARROW_LINE)
-        return [*(f"{test}\\{size}\\fi" for size in sizes), r"\setlength{\tabcolsep}{0.5em}"]
+        return [
+            *(f"{test}\\{size}\\fi" for size in sizes),
+            f"\\setlength{{\\tabcolsep}}{{{self.gap / 2}em}}",
+        ]
 
     def preamble(self) -> str:
         """Return the specification of the columns."""
@@ -112,7 +119,7 @@ class _Block:
         source = [r"\toprule"]
         spans, rules = [], ""
         for heading, places in fit.groups(self.columns):
-            room = sum(self.widths[at] + fit.GAP for at in places) - fit.GAP
+            room = sum(self.widths[at] + self.gap for at in places) - self.gap
             if heading:
                 spans.append(f"\\multicolumn{{{len(places)}}}{{c}}{{{_stack(heading, room, 'c')}}}")
                 rules += f"\\cmidrule(lr){{{places.start + 1}-{places.stop}}}"

@@ -10,8 +10,6 @@ from porstheory.tables.model import Code, Column, Markup, Table
 # Widths in ems: of the article class's line in its usual type, and in the smallest that is used;
 # of a float that may be scaled down; and of a column of a two-column page.
 _USUAL_LINE, LINE, SCALED_LINE, NARROW_LINE = 34.0, 42.0, 54.0, 22.0
-# The gap between columns.
-GAP = 1.0
 # A wider column wraps, if the table would not fit otherwise.
 _WIDE = 14.0
 
@@ -58,6 +56,11 @@ def measured(table: Table, index: int) -> SetColumn:
     )
 
 
+def gap(columns: list[SetColumn]) -> float:
+    """Return the gap between columns, which is narrower among many."""
+    return 1.0 if len(columns) <= 11 else 0.7
+
+
 def groups(columns: list[SetColumn]) -> list[tuple[list[Piece], range]]:
     """Return the heading of each group of neighbouring columns, with their positions."""
     found = []
@@ -72,29 +75,32 @@ def _needs(columns: list[SetColumn]) -> list[float]:
     needs = [column.need for column in columns]
     for heading, places in groups(columns):
         least = max([width(heading) / 3, *(piece.width for piece in heading)])
-        lack = least - sum(needs[at] + GAP for at in places) + GAP
+        lack = least - sum(needs[at] + gap(columns) for at in places) + gap(columns)
         for at in places:
             needs[at] += max(lack, 0) / len(places)
     return needs
 
 
 def need(columns: list[SetColumn]) -> float:
-    return sum(_needs(columns)) + GAP * len(columns)
+    return sum(_needs(columns)) + gap(columns) * len(columns)
 
 
-def split(columns: list[SetColumn]) -> list[list[SetColumn]]:
-    """Fit the columns to the line: wrap the widest, then split them, repeating the first."""
+def split(columns: list[SetColumn], keys: int) -> list[list[SetColumn]]:
+    """Fit the columns to the line: wrap the widest, then split them, repeating the first `keys`."""
     for column in sorted(columns, key=lambda column: -column.natural):
         if column.natural > _WIDE and need(columns) > LINE:
             column.wraps = True
-    blocks = [columns[:1]]
-    for _, places in groups(columns[1:]):
-        group = [columns[at + 1] for at in places]
-        whole = group[0].spec.group and need([columns[0], *group]) <= LINE
+    while keys > 1 and need(columns[:keys]) > LINE / 2:
+        keys -= 1
+    repeated, others = columns[:keys], columns[keys:]
+    blocks = [repeated]
+    for _, places in groups(others):
+        group = [others[at] for at in places]
+        whole = group[0].spec.group and need(repeated + group) <= LINE
         for part in [group] if whole else [[column] for column in group]:
-            if len(blocks[-1]) > 1 and need(blocks[-1] + part) > LINE:
-                blocks.append(columns[:1])
-            blocks[-1] += part
+            if len(blocks[-1]) > keys and need(blocks[-1] + part) > LINE:
+                blocks.append(repeated)
+            blocks[-1] = blocks[-1] + part
     return blocks
 
 
@@ -108,7 +114,7 @@ def shared_widths(columns: list[SetColumn]) -> list[float]:
         if 0 < lack <= spare:
             widths[at] += lack
             spare -= lack
-    used = sum(widths) + GAP * len(columns)
+    used = sum(widths) + gap(columns) * len(columns)
     line = min(max(used + 6 * len(wrapping), _USUAL_LINE), LINE)
     if wrapping and used < line:
         wants = {

@@ -125,6 +125,13 @@ def test_split_columns_keep_every_cell_and_repeat_the_first():
     assert [int(text) for text in found if text != first] == list(range(10**6 + 1, 10**6 + 40))
 
 
+def test_blocks_and_notes_name_a_row_by_all_the_columns_that_it_takes():
+    rows = [[7, name, *[10**6] * 30, Differs(1, 2)] for name in ("left", "right")]
+    source = render(Table("Wide", plain_columns(33), rows), "latex")
+    assert source.count("7 & right &") == source.count(r"\begin{longtable}") > 1
+    assert "column 0 = 7, column 1 = right" in " ".join(source.split())
+
+
 def test_a_ledger_of_prose_is_not_split():
     shares = [0.14, 0.14, 0.25, 0.25, 0.25]
     columns = [Column("c", "heading", width=share) for share in shares] + [Column("v", "verdict")]
