@@ -20,17 +20,20 @@ from porstheory.common.progress import show_progress
 UNUSABLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
+def _modules() -> dict[str, str]:
+    names = (module.name for module in pkgutil.iter_modules(cli.__path__))
+    return {name.replace("_", "-"): f"{cli.__name__}.{name}" for name in names}
+
+
 class _Commands(click.Group):
     """The modules of this package that expose a ``command``, each imported when it is needed."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = pkgutil.iter_modules(cli.__path__)
-        return [module.name for module in modules if self.get_command(ctx, module.name)]
+        return [name for name in _modules() if self.get_command(ctx, name)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in {module.name for module in pkgutil.iter_modules(cli.__path__)}:
-            return None
-        return getattr(importlib.import_module(f"{cli.__name__}.{cmd_name}"), "command", None)
+        module = _modules().get(cmd_name)
+        return getattr(importlib.import_module(module), "command", None) if module else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

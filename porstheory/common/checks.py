@@ -21,7 +21,10 @@ def shown(value: object) -> str:
         bits = max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
         if bits > 128:
             return f"a number of about {round(bits * math.log10(2)):,} digits"
-    text = " ".join(str(value).split()) if isinstance(value, numbers.Real) else repr(value)
+    try:
+        text = str(value) if isinstance(value, numbers.Real) else repr(value)
+    except (ValueError, RecursionError):  # it holds a huge integer, or is deeply nested
+        text = f"a {type(value).__name__}"
     text = text.replace("\n", " ")
     return text if len(text) <= 60 else text[:57] + "..."
 
