@@ -17,6 +17,8 @@ from porstheory.trees.tree import ONE, RCL, STO
 #: The most nodes for a census of all values. Four more nodes cost nearly four times the work.
 MAX_CENSUS_SIZE = 48
 
+_Counts = dict[int, int]
+
 
 def value_counts(size: int, family: str = "T") -> dict[int, int]:
     """Return how many trees of `size` nodes in `family` have each value, by rising value.
@@ -61,21 +63,28 @@ class Census:
         self._bits = 2 * size
         self._catalan = [math.comb(2 * j, j) // (j + 1) for j in range(size // 2 + 1)]
         # Both map a size and a memory to the counts of each value.
-        self._sums: dict[tuple[int, int], dict[int, int]] = {}
-        self._operands: dict[tuple[int, int], dict[int, int]] = {}
+        self._sums: dict[tuple[int, int], _Counts] = {}
+        self._operands: dict[tuple[int, int], _Counts] = {}
 
-        # `spent` has the fewest nodes that come before a sum which meets each memory. A sum
-        # needs only those that end earlier, or end with it and are shorter.
-        spent = {0: 0}
-        for end in range(1, size + 1):
-            for memory, start in reversed(list(spent.items())):
-                if start < end and (least := floor(end - start, memory)) is not None:
-                    for stored in self._fill(end - start, memory, least):
-                        spent.setdefault(stored, end + 2)
+        wanted = [(size, 0)]
+        while wanted:
+            n, memory = key = wanted.pop()
+            if key in self._sums:
+                continue
+            if n > 1 and (n - 1, memory) not in self._sums:
+                wanted += [key, (n - 1, memory)]
+                continue
+            least = floor(n, memory)
+            terms = [] if least is None else list(self.first_terms(n, memory))
+            rests = [term.rest for term in terms if term.rest not in self._sums]
+            if missing := [rest for rest in rests if rest[0] > 0 and floor(*rest) is not None]:
+                wanted += [key, *missing]
+            else:
+                self._sums[key], self._operands[key] = self._tally(n, terms, least or 0)
 
     def counts(self) -> dict[int, int]:
         """Return how many of the trees have each value, by rising value."""
-        sums = self._sums.get((self.size, 0), {})
+        sums = self._sums[self.size, 0]
         return {value: self._trees(sums[value]) for value in sorted(sums)}
 
     def most_terms(self, size: int, memory: int, value: int) -> int:
@@ -92,11 +101,11 @@ class Census:
             for value, ways in self._operands.get((nodes - 1, memory), {}).items():
                 yield Term(STO, nodes, value, ways, (size - nodes - 1, value))
 
-    def _fill(self, size: int, memory: int, least: int) -> dict[int, int]:
-        """Count the sums of one size and memory, and return the operands of Sto among them."""
+    def _tally(self, size: int, terms: list[Term], least: int) -> tuple[_Counts, _Counts]:
+        """Count the sums that start with `terms`, and their trees that a ``Sto`` may take."""
         longer: dict[int, int] = defaultdict(int)
         alone = []
-        for term in self.first_terms(size, memory):
+        for term in terms:
             _, nodes, value, ways, rest = term
             if nodes < size:
                 for more, digits in self._sums.get(rest, {}).items():
@@ -109,8 +118,7 @@ class Census:
             sums[value] = sums.get(value, 0) + ways
             if not (root == STO and self.family.single_stores):
                 operands[value] = operands.get(value, 0) + ways
-        self._sums[size, memory], self._operands[size, memory] = sums, operands
-        return operands
+        return sums, operands
 
     def _trees(self, digits: int) -> int:
         """Return the number of ways to bracket the sums that `digits` counts."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from gmpy2 import mpq
 
-from porstheory.common.checks import instance, whole
+from porstheory.common.checks import instance, probability, whole
 from porstheory.theory.family import first_store_end
 from porstheory.theory.formulas import closed_form
 from porstheory.theory.optima import IRREGULAR_SIZES, optimal_trees, optimum_shape
@@ -27,11 +27,15 @@ from porstheory.trees.tree import ARITY, ONE, PLUS, RCL, STO, Tree, as_tree
 #: The most nodes for `tree_probability`.
 MAX_TREE_SIZE = 20_000
 #: The most nodes for `optimum_probability`.
-MAX_OPTIMUM_SIZE = 5_000
+MAX_OPTIMUM_SIZE = 2_000
 #: The most nodes for `value_probabilities`.
 MAX_VALUES_SIZE = 30
 #: The most nodes for `distance_from_uniform`.
-MAX_DISTANCE_SIZE = 30
+MAX_DISTANCE_SIZE = 32
+#: The same where `store` or `one` is not a half, so that far fewer trees share a chance.
+MAX_BIASED_DISTANCE_SIZE = 22
+#: The largest denominator of a rule's `store` and `one`. Every node multiplies by it.
+MAX_DENOMINATOR = 10**30
 
 # For each final memory, the weight of each value.
 _Outcomes = dict[int, dict[int, int]]
@@ -44,7 +48,7 @@ def tree_probability(rule: GrowthRule, tree: Tree | str) -> Fraction:
     >>> tree_probability(GrowthRule(FAMILIES["T"]), "(+ (Sto 1) Rcl)")
     Fraction(1, 16)
     """
-    instance(rule, "the rule", GrowthRule)
+    _checked(rule)
     tree = as_tree(tree)
     whole(tree.size, "the tree's size", 1, MAX_TREE_SIZE)
     return _fraction(_chance(rule, tree.code, ROOT))
@@ -58,7 +62,7 @@ def value_probabilities(rule: GrowthRule, size: int) -> dict[int, Fraction]:
     {0: Fraction(3, 8), 1: Fraction(1, 2), 2: Fraction(1, 8)}
     """
     size = whole(size, "size", 1, MAX_VALUES_SIZE)
-    weights = WholeWeights(instance(rule, "the rule", GrowthRule), size)
+    weights = WholeWeights(_checked(rule), size)
 
     # The chance of a sum depends on its bracketing, so this cannot flatten sums as the census
     # does. Calls nest at most MAX_VALUES_SIZE deep.
@@ -97,7 +101,7 @@ def optimum_probability(rule: GrowthRule, size: int) -> Fraction:
     >>> optimum_probability(GrowthRule(FAMILIES["T"]), 6)
     Fraction(1, 256)
     """
-    recall = leaf_chances(instance(rule, "the rule", GrowthRule), stored=True)[RCL]
+    recall = leaf_chances(_checked(rule), stored=True)[RCL]
     size = whole(size, "size", 1, MAX_OPTIMUM_SIZE)
 
     def store(n: int) -> Fraction:
@@ -130,8 +134,9 @@ def distance_from_uniform(rule: GrowthRule, size: int) -> Fraction:
     >>> distance_from_uniform(GrowthRule(FAMILIES["T"]), 3)
     Fraction(1, 6)
     """
-    size = whole(size, "size", 1, MAX_DISTANCE_SIZE)
-    weights = WholeWeights(instance(rule, "the rule", GrowthRule), size)
+    fair = _checked(rule).store == rule.one == Fraction(1, 2)
+    size = whole(size, "size", 1, MAX_DISTANCE_SIZE if fair else MAX_BIASED_DISTANCE_SIZE)
+    weights = WholeWeights(rule, size)
     # The number of subtrees of each weight. A forced leaf weighs the same wherever it stands.
     trees = {(1, place): Counter(weights.leaves[0].values()) for place in PLACES}
     for n in range(2, size + 1):
@@ -150,6 +155,14 @@ def distance_from_uniform(rule: GrowthRule, size: int) -> Fraction:
     total, scale = closed_form(size, rule.family.name), weights.scale[size]
     excess = sum(n * max(weight * total - scale, 0) for weight, n in trees[size, ROOT].items())
     return Fraction(excess, total * scale)
+
+
+def _checked(rule: GrowthRule) -> GrowthRule:
+    instance(rule, "the rule", GrowthRule)
+    for name, chance in ("store", rule.store), ("one", rule.one):
+        probability(chance, name)
+        whole(Fraction(chance).denominator, f"the denominator of {name}", 1, MAX_DENOMINATOR)
+    return rule
 
 
 def _chance(rule: GrowthRule, code: str, place: int) -> mpq:

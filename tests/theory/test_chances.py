@@ -108,6 +108,15 @@ def test_sizes_and_rules_are_checked(function):
             function(RULE, size)
     with pytest.raises(InputError, match="GrowthRule"):
         function("T", 5)
+    for store in Fraction(3, 2), Fraction(1, chances.MAX_DENOMINATOR + 1):
+        with pytest.raises(InputError, match="store must"):
+            function(GrowthRule(FAMILIES["T"], store=store), 5)
+
+
+def test_a_biased_rule_has_a_lower_limit_for_its_distance():
+    rule = GrowthRule(FAMILIES["T"], store=Fraction(1, 3))
+    with pytest.raises(InputError, match="size must"):
+        chances.distance_from_uniform(rule, chances.MAX_BIASED_DISTANCE_SIZE + 1)
 
 
 def test_trees_are_checked():

@@ -44,7 +44,7 @@ def test_optima_and_runners_up_head_the_census(family, deep):
         assert ranked[-2] == runners_up(size, family)
 
 
-@pytest.mark.parametrize("size", [10, 13, 16, 60, 61, 62])
+@pytest.mark.parametrize("size", [10, 13, 16, 60, 61, 62, 100])
 def test_the_products_are_the_trees_that_the_pruned_census_finds(size):
     trees = list(optimal_trees(size))
     assert len(trees) == count_optimal_trees(size)
@@ -85,6 +85,10 @@ def test_only_products_have_factors():
         for tree in set(trees_at_least(size, 0)) - products:
             with pytest.raises(InputError, match="not a product"):
                 macro_factors(tree)
+
+
+def test_the_runners_up_of_a_large_size_trade_five_twos_for_three_threes():
+    assert runners_up(99) == (27 * 2**28, 8 * math.comb(31, 3))
 
 
 def test_the_runners_up_at_15_nodes_are_the_products_of_three_threes():
