@@ -91,7 +91,8 @@ def _lines(path: str, flag: str) -> Iterator[tuple[str, str]]:
         raise InputError(f"{path} is not UTF-8 text") from None
     empty = True
     for number, line in enumerate(text.splitlines(), 1):
-        content = line.split("#")[0].strip()
+        # A spreadsheet's error, such as #N/A or #REF!, must not pass for a comment.
+        content = re.split(r"#(?![A-Z]+[/!?])", line)[0].strip()
         if content.strip(",;"):
             empty = False
             yield f"{path}, line {number}", content

@@ -213,6 +213,7 @@ def test_ctrl_c_ends_a_run_that_would_last_for_days():
         ("9 --trees empty", "is empty"),
         ("9 --strengths words", "line 2"),
         ("9 --graph words", "line 2"),
+        ("9 --graph spreadsheet", "#N/A"),
         ("9 --graph words.graphml", "not GraphML"),
         ("--redraw .", "takes no --out"),
     ],
@@ -222,6 +223,7 @@ def test_bad_input_is_refused_before_any_work(args, cause):
         Path(name).write_text("\nno such thing\n")
     Path("binary").write_bytes(b"\xff\x00")
     Path("empty").touch()
+    Path("spreadsheet").write_text("0,1\n#N/A,1\n")
     assert cause in refusal("evolve", *args.split(), "--out", "runs")
     assert not Path("runs").exists()
 

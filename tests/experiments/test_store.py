@@ -77,9 +77,9 @@ def test_pandas_reads_the_files(tmp_path):
     one, _ = study(tmp_path)
     frame = pandas.read_csv(first_file(tmp_path, ".csv"), keep_default_na=False)
     assert frame["run"].tolist() == list(range(60))
-    for name in COLUMNS:
-        assert frame[name].tolist() == pytest.approx(one[name].tolist(), rel=1e-15)
-    assert [frame[name].dtype.kind for name in ("solved", "steps", "best")] == ["b", "i", "f"]
+    assert frame.pop("best").tolist() == pytest.approx(one["best"].tolist(), rel=1e-15)
+    assert all(frame[name].tolist() == one[name].tolist() for name in COLUMNS.keys() - {"best"})
+    assert [frame[name].dtype.kind for name in ("solved", "steps")] == ["b", "i"]
 
 
 def test_more_runs_extend_and_fewer_lose_none(tmp_path, unbroken):
