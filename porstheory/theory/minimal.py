@@ -14,9 +14,9 @@ from porstheory.theory.minimal_search import Search
 from porstheory.trees.tree import RCL, Tree, trusted
 
 #: The largest k for `min_size` and `minimal_tree`.
-MAX_VALUE = 10**9
+MAX_VALUE = 100_000_000
 #: The largest k for `min_sizes`, which solves every smaller k too.
-MAX_TABLE_VALUE = 3_000_000
+MAX_TABLE_VALUE = 5_000_000
 
 # Up to here, one table that is kept answers every call.
 _SMALL = 1024
@@ -73,13 +73,18 @@ def _small_table() -> Ints:
     return _table(_SMALL)
 
 
+def _few(limit: int) -> int:
+    """Return about how many single searches take as long as another round of layers."""
+    return math.isqrt(limit) // 8
+
+
 def _table(limit: int) -> Ints:
     """Allow more and more waste, until the values that remain are quicker to solve singly."""
     waste = Fraction(32)
     while True:
         numbers = cheapest(waste, limit, int(limit**3 * 2 * waste).bit_length())[0]
         unsolved = limit + 1 - len(numbers)
-        if unsolved <= math.isqrt(limit) // 8:
+        if unsolved <= _few(limit):
             break
         waste *= 2 if unsolved > limit // 500 else Fraction(3, 2)
     costs, _, values = numbers.read(slice(1, None))

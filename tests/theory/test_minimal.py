@@ -1,0 +1,160 @@
+import functools
+import random
+import subprocess
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import porstheory as pt
+from porstheory.theory import minimal, minimal_layers
+from porstheory.theory.census import value_counts
+from porstheory.theory.minimal_layers import cheapest
+from porstheory.theory.minimal_search import Search
+from tests import oracles
+
+
+@functools.cache
+def plain_recurrence(limit):
+    """Return m(0..limit). cost[M, v] is the least cost of a list that adds v at memory M."""
+    cost = np.zeros((limit + 1, limit + 1), np.int16)
+    for v in range(1, limit + 1):
+        memory, stored = np.arange(1, v + 1), np.arange(1, v)
+        best = cost[:, v - 1] + 2
+        best[memory] = np.minimum(best[memory], cost[memory, v - memory] + 2)
+        stores = cost[:, 1:v] + (1 + cost[stored, v - stored])
+        cost[:, v] = np.minimum(best, stores.min(axis=1, initial=999))
+    return [1, *(cost[0, 1:] - 1).tolist()]
+
+
+@functools.cache
+def cheapest_maps(most_cost):
+    """Return the least cost of each map (slope, height), with nothing pruned."""
+    layers, least = {0: [(0, 0)], 1: []}, {(0, 0): 0}
+    for cost in range(2, most_cost + 1):
+        found = {(a + da, b + db) for a, b in layers[cost - 2] for da, db in ((1, 0), (0, 1))}
+        for head in range(2, cost - 1):
+            for e, f in layers[cost - 1 - head]:
+                found |= {(a * (e + 1), b * (e + 1) + f) for a, b in layers[head]}
+        layers[cost] = found - least.keys()
+        least |= dict.fromkeys(layers[cost], cost)
+    return {(a, 2 * a + b): cost for (a, b), cost in least.items() if cost}
+
+
+def rows(layers):
+    costs, slopes, heights = (column.tolist() for column in layers.read(slice(1, None)))
+    found = dict(zip(zip(slopes, heights, strict=True), costs, strict=True))
+    assert len(found) == len(costs)
+    return found
+
+
+def least_sizes(values_of_size, most):
+    least = {}
+    for size in range(1, most + 1):
+        least = dict.fromkeys(values_of_size(size), size) | least
+    return least
+
+
+@pytest.fixture
+def plain(deep):
+    return plain_recurrence(4000 if deep else 1100)
+
+
+@pytest.mark.parametrize(
+    ("values_of_size", "most"),
+    [(lambda size: map(oracles.value, oracles.all_trees(size)), 11), (value_counts, 24)],
+    ids=["brute force", "census"],
+)
+def test_sizes_are_the_first_at_which_each_value_occurs(values_of_size, most):
+    sizes = pt.min_sizes(pt.max_value(most) + 20).tolist()
+    assert {k: m for k, m in enumerate(sizes) if m <= most} == least_sizes(values_of_size, most)
+
+
+def test_table_equals_the_plain_recurrence(plain):
+    for limit in (0, 1, 1024, 1025, len(plain) - 1):
+        assert pt.min_sizes(limit).tolist() == plain[: limit + 1]
+    assert [pt.min_size(k) for k in range(1030)] == plain[:1030]
+
+
+def test_values_that_the_layers_miss_are_solved_singly(plain, monkeypatch):
+    solved, solve = [], minimal._solve
+    monkeypatch.setattr(minimal, "_solve", lambda k, size: solved.append(k) or solve(k, size))
+    monkeypatch.setattr(minimal, "_few", lambda limit: limit)
+    assert pt.min_sizes(1100).tolist() == plain[:1101]
+    assert solved
+
+
+def test_search_finds_each_minimal_size_and_none_below(plain, deep):
+    values = range(1, len(plain))
+    for k in values if deep else [*values[:70], 863, *random.Random(1).sample(values, 20)]:
+        tree = pt.Tree(Search(k, plain[k]).code())
+        assert (tree.value, tree.size) == (k, plain[k])
+        assert k == 1 or not Search(k, plain[k] - 1)
+
+
+def test_trees_show_the_tables_sizes_past_the_plain_recurrence(deep):
+    sizes = pt.min_sizes(200_000 if deep else 20_000)
+    hardest = np.unique(sizes, return_index=True)[1][-3:]
+    for k in [*hardest, *random.Random(2).sample(range(sizes.size), 300 if deep else 5)]:
+        tree = pt.Tree(pt.minimal_tree(k).code)
+        assert (tree.value, tree.size) == (k, sizes[k])
+
+
+@pytest.mark.parametrize("size", [60, 61, 62, 78])
+def test_the_largest_value_of_a_size_needs_that_size(size):
+    assert pt.min_size(pt.max_value(size)) == size
+
+
+@pytest.mark.parametrize("k", [3, 5, 7, 23, 47, 59, 107, 127])
+def test_layers_hold_exactly_the_lists_within_the_waste(k, plain):
+    """Each waste is met with equality by some list, and each is also tried a hair lower."""
+    maps, height = cheapest_maps(26), k + 2
+    of_map = min(cost for (_, y), cost in maps.items() if y == height)
+    of_number = Fraction(2 ** plain[k], k**3)
+    for exact in (of_number, of_number / 2, Fraction(2 ** (of_map + 4), (height + 2) ** 3)):
+        for waste in (exact, exact * Fraction(10**20 - 1, 10**20)):
+            numbers, found = map(rows, cheapest(waste, height, 26))
+            assert found == {
+                (a, y): cost
+                for (a, y), cost in maps.items()
+                if cost == 2 or (y <= height and 2 ** (cost + 4) <= waste * (y + 2) ** 3)
+            }
+            for v, size in enumerate(plain[1 : height + 1], 1):
+                if 2**size <= waste * v**3 and size < 26:
+                    assert (0, v) in numbers
+                if (0, v) in numbers:
+                    assert numbers[0, v] == size + 1
+
+
+def test_chunks_do_not_change_the_layers(monkeypatch):
+    expected = list(map(rows, cheapest(Fraction(64), 300, 32)))
+    monkeypatch.setattr(minimal_layers, "CHUNK", 7)
+    assert list(map(rows, cheapest(Fraction(64), 300, 32))) == expected
+
+
+def test_zero_and_numpy_integers():
+    assert pt.minimal_tree(0) == pt.Tree.parse("Rcl")
+    assert pt.minimal_tree(np.uint8(255)).value == 255
+    assert type(pt.min_size(np.int16(23))) is int
+
+
+def test_changing_the_array_changes_no_later_answer():
+    pt.min_sizes(30)[:] = 0
+    assert pt.min_size(23) == 17
+
+
+@pytest.mark.parametrize("function", [pt.min_size, pt.minimal_tree, pt.min_sizes])
+def test_bad_input(function):
+    for bad in (-1, 2.5, "3", None, True):
+        with pytest.raises(pt.InputError, match="whole number from 0"):
+            function(bad)
+    most = minimal.MAX_TABLE_VALUE if function is pt.min_sizes else minimal.MAX_VALUE
+    for large in (most + 1, 10**5000):
+        with pytest.raises(pt.InputError, match="min_size_bounds"):
+            function(large)
+
+
+def test_nothing_is_compiled():
+    source = "import sys, porstheory as pt; pt.minimal_tree(999); sys.exit('numba' in sys.modules)"
+    subprocess.run([sys.executable, "-c", source], check=True)
