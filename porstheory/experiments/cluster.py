@@ -1,6 +1,8 @@
 """Runs on a Dask cluster."""
 
+import asyncio
 import importlib.metadata
+import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -35,6 +37,8 @@ def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
         raise InputError(f"{shown(address)} is not a scheduler's address: {error}") from None
     except OSError:
         raise ConnectionError(f"no Dask scheduler answers at {shown(address)}") from None
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_is_news)
     try:
         # Equal calls are not merged, and results are not kept for any later one.
         with running_on(_threads(client, address), client.get_executor(pure=False)):
@@ -47,6 +51,12 @@ def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
         raise ConnectionError(f"lost the Dask scheduler at {shown(address)}") from None
     finally:
         client.close()
+        log.removeFilter(_is_news)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Return False for the traceback with which Dask gives up on a lost scheduler."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _threads(client: Any, address: str) -> int:
