@@ -28,7 +28,7 @@ class Errata(SphinxDirective):
             fields = nodes.field_list(
                 "",
                 _field("Place", f"{wrong.paper}, {wrong.place}"),
-                _field("As printed", wrong.statement),
+                _field("Statement", wrong.statement),
                 _field("Counterexample", wrong.judge().evidence),
                 _field("Correction", fix.statement),
                 _field(found.verdict.capitalize(), found.evidence),

@@ -250,7 +250,7 @@ def _store_off_left(tree: Tree) -> bool:
     "lemma-3-left-store",
     _PROOF_3,
     "An optimal tree with a store has one in its left major subtree, the left operand of its "
-    "topmost +. This is the claim as first worded; the proof ends with the weaker form below.",
+    "topmost +. This is the claim as first worded; the proof ends with a weaker form.",
 )
 def _left_store(deep: bool) -> Finding:
     return _all_optima(
@@ -330,7 +330,8 @@ def _rest_on_right(tree: Tree) -> bool:
 @claim(
     "lemma-3-right-store",
     _PROOF_3,
-    "In such a tree of $n$ nodes the right major subtree has $n-k-1$ nodes and holds a store.",
+    "If an optimal tree of $n$ nodes has a store, but none in its left major subtree of $k$ nodes, "
+    "then its right major subtree has $n-k-1$ nodes and holds a store.",
 )
 def _right_store(deep: bool) -> Finding:
     return _all_optima(

@@ -8,6 +8,12 @@ _COPY = (
     "Statements are in our own words. Our copies of the papers are machine-extracted, so a wrong "
     "digit may be the extraction's and not the authors'."
 )
+_SHORT = {ledger.PORS_PAPER: "PORS", ledger.MAX_PAPER: "MAX"}
+_PAPERS = " and ".join(f"{paper} on {short}" for paper, short in _SHORT.items())
+
+
+def _place(claim: ledger.Claim) -> Markup:
+    return Markup(f"{_SHORT[claim.paper]}, {claim.place}")
 
 
 @entry("claims", "claims")
@@ -16,7 +22,7 @@ def claims(deep: bool = False) -> Table:
     rows = [
         (
             claim.id,
-            Markup(f"{claim.paper}, {claim.place}"),
+            _place(claim),
             Markup(claim.statement),
             (found := claim.judge(deep)).verdict,
             Markup(found.evidence),
@@ -25,13 +31,13 @@ def claims(deep: bool = False) -> Table:
         if claim.kind != "study"
     ]
     return Table(
-        f"The claims of {ledger.PORS_PAPER} and {ledger.MAX_PAPER}, with their verdicts.",
+        f"The claims of {_PAPERS}, with their verdicts.",
         [
             Column("id", "Claim", width=0.13),
-            Column("place", "Place", width=0.15),
+            Column("place", "Place", width=0.12),
             Column("statement", "Statement", width=0.33),
             Column("verdict", "Verdict", width=0.11),
-            Column("evidence", "Evidence", width=0.28),
+            Column("evidence", "Evidence", width=0.31),
         ],
         rows,
         [
@@ -49,7 +55,7 @@ def errata() -> Table:
     rows = [
         (
             wrong.id,
-            Markup(f"{wrong.paper}, {wrong.place}"),
+            _place(wrong),
             Markup(wrong.statement),
             Markup(wrong.judge().evidence),
             Markup(fix.statement),
@@ -58,12 +64,12 @@ def errata() -> Table:
         for wrong, fix in ledger.errata()
     ]
     return Table(
-        "Statements that are false as printed, each with its smallest counterexample, our "
-        "correction, and the verdict on that correction.",
+        f"Statements of {_PAPERS} that are false as printed, each with its smallest "
+        "counterexample, our correction, and the verdict on that correction.",
         [
             Column("id", "Claim", width=0.12),
             Column("place", "Place", width=0.13),
-            Column("statement", "As printed", width=0.23),
+            Column("statement", "Statement", width=0.23),
             Column("counterexample", "Counterexample", width=0.22),
             Column("correction", "Correction", width=0.21),
             Column("correction_verdict", "Status", width=0.09),
