@@ -8,6 +8,7 @@ from porstheory.experiments.store import Job, Problem
 from porstheory.maxproblem import runs
 from porstheory.maxproblem.layout import Words
 from porstheory.maxproblem.setup import Setup
+from porstheory.maxproblem.timed import TimedRuns, TimedSetup
 
 _Records = Callable[[range], Words]
 _COLUMNS = {
@@ -15,6 +16,14 @@ _COLUMNS = {
     "generations": "int",
     "offspring": "int",
     "evaluations": "int",
+    "best_value": "float",
+    "best_tree": "str",
+}
+_TIMED_COLUMNS = {
+    "solved": "bool",
+    "seconds": "float",
+    "offspring": "int",
+    "sends": "int",
     "best_value": "float",
     "best_tree": "str",
 }
@@ -27,6 +36,21 @@ def problem(job: Callable[[Setup, int], _Records]) -> Problem:
         return functools.partial(_columns, setup, seed, job(setup, seed))
 
     return Problem("max", _COLUMNS, columns)
+
+
+def timed_problem(job: Callable[[TimedSetup, int], Callable[[range], TimedRuns]]) -> Problem:
+    """Return the problem of asynchronous runs. They cannot be repeated, so none can be added."""
+
+    def columns(setup: TimedSetup, seed: int) -> Job:
+        timed = job(setup, seed)
+        return lambda numbers: _timed_columns(timed(numbers))
+
+    return Problem("max-async", _TIMED_COLUMNS, columns)
+
+
+def _timed_columns(done: TimedRuns) -> Sequence[Any]:
+    trees = [str(tree) for tree in done.best_trees]
+    return done.solved, done.seconds, done.offspring, done.sends, done.best_values, trees
 
 
 def _columns(setup: Setup, seed: int, records: _Records, numbers: range) -> Sequence[Any]:
