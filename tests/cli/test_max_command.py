@@ -1,0 +1,86 @@
+import csv
+import dataclasses
+import sys
+
+import pytest
+
+from porstheory import maxproblem
+from porstheory.experiments import max_runs, store
+from porstheory.tables.model import FORMATS
+from tests.command_line import refusal, run
+
+QUICK = "--depth", 4, "--population", 10, "--runs", 3
+REPORT_NAMES = """SELECTNUM PROBCR PROBMU PROBLB PROBND USEGLOBALITER PROBSND SENDTIME MAXNODES
+MAXTREEDEPTH MAXINITDEPTH MININITDEPTH ANSWER POPSIZE PROCESS"""
+
+
+def rows(*args):
+    status, out, err = run("max", *args, "--format", "csv")
+    assert status == 0, err
+    return list(csv.DictReader(out.splitlines()))
+
+
+def test_the_help_has_every_setting_and_the_reports_names():
+    text = run("max", "--help").out
+    for field in dataclasses.fields(maxproblem.Setup):
+        assert f"--{field.name.replace('_', '-')} " in text
+    for name in REPORT_NAMES.split():
+        assert name in text
+
+
+def test_every_setting_reaches_the_engine_and_the_store(tmp_path):
+    values = 5, 14, 2, 1, 2, 63, 3, 0.4, 0.8, 0.3, 0.1, 5, 0.7, 2, 60
+    settings = dict(zip(maxproblem.Setup().settings(), values, strict=True))
+    args = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+    (row,) = rows(*args, "--runs", 6, "--seed", 4, "--out", tmp_path)
+    expected = maxproblem.evolve(**settings, runs=6, rng=4)
+    (stored,) = store.read(max_runs.MAX, tmp_path)
+    assert stored.settings == settings
+    for column in ("solved", "generations", "offspring", "evaluations"):
+        assert stored[column].tolist() == getattr(expected, column).tolist()
+    assert stored["best_tree"].tolist() == list(map(str, expected.best_trees))
+    assert float(row["mean"]) == pytest.approx(expected.generations.mean())
+    best = maxproblem.Tree.parse(row["best_tree"])
+    assert best.value == max(tree.value for tree in expected.best_trees) == float(row["best_value"])
+
+
+def test_a_grid_has_a_row_for_each_combination():
+    found = rows(*QUICK, "--tournament", "2-3", "--send-rate", "1/4,1")
+    labels = [f"tournament={size}, send-rate={rate}" for size in (2, 3) for rate in (0.25, 1.0)]
+    assert [row["setup"] for row in found] == labels
+
+
+def test_stored_runs_are_extended_redrawn_and_plotted(tmp_path):
+    rows(*QUICK, "--out", tmp_path)
+    longer = rows(*QUICK, "--runs", 7, "--out", tmp_path, "--workers", 2)
+    assert longer == rows(*QUICK, "--runs", 7, "--workers", 1)
+    assert longer == rows("--redraw", tmp_path, "--plot", tmp_path / "curves.svg")
+    assert "<svg" in (tmp_path / "curves.svg").read_text()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_format_shows_the_best_tree(format):
+    assert "0.5" in run("max", "--depth", 1, "--runs", 1, "--format", format).out.split("(+")[1]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("--depth 12", "depth must"),
+        ("--depth 2.5", "--depth"),
+        ("--tournament 4,101", "tournament must"),
+        ("--send-rate 2", "send_rate must"),
+        ("--node-rate nan", "node_rate must"),
+        ("--send-seconds 1", "--async"),
+        ("--async", "needs --mpi"),
+        ("--runs 1000000", "at most"),
+        ("--accept-after 0-5000", "at most"),
+    ],
+)
+def test_bad_arguments_are_refused(args, cause):
+    assert cause in refusal("max", *args.split())
+
+
+def test_a_missing_mpi4py_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mpi4py", None)
+    assert "pip install 'porstheory[mpi]'" in refusal("max", "--mpi")
