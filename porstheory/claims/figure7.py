@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from porstheory.claims.printed import FIGURE_7
+from porstheory.common.checks import listed
+from porstheory.evolution.layout import MAX_SIZE
+from porstheory.evolution.sampler import checked_size
 from porstheory.experiments.pors_paper import SECTION_5_RUNS, Trial, outcomes
 from porstheory.theory.family import FAMILIES
 
@@ -42,6 +45,7 @@ class Counts(NamedTuple):
 
 def counts(sizes: Iterable[int], runs: int, seed: int) -> dict[int, dict[str, Counts]]:
     """Return the cells of Figure 7, by size and family."""
+    sizes = map(checked_size, listed(sizes, "sizes", 1, MAX_SIZE))
     trials = [Trial(name, size=size) for size in sizes for name in FAMILIES]
     found: dict[int, dict[str, Counts]] = {}
     for trial, (solved, matings) in outcomes(trials, runs, seed).items():

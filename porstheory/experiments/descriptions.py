@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from porstheory.common.checks import whole
 from porstheory.common.seeds import derive
 from porstheory.evolution.runs import evolve
 from porstheory.evolution.setup import Setup
@@ -28,7 +29,7 @@ class Descriptions(NamedTuple):
 def describe(target: int, runs: int, seed: int) -> Descriptions:
     """Run the paper's GA on trees no larger than Lemma 8's, and score it against m(`target`)."""
     setup = Setup(target=target)
-    done = evolve(setup, runs=runs, rng=derive(seed, f"target/{target}"))
+    done = evolve(setup, runs=runs, rng=derive(whole(seed, "seed"), f"target/{target}"))
     hit = done.best_values == target
     sizes = np.array([tree.size for tree in done.best_trees])
     return Descriptions(setup, hit, done.solved, sizes[hit] - setup.target_size)

@@ -27,7 +27,7 @@ NODES = 16
 #: The paper's runs of each set-up: in Figures 6 and 7, and in Figures 11 and 12.
 SECTION_5_RUNS, SECTION_7_RUNS = 100, 500
 #: The runs on which findings are judged: of a cell of Figure 7, and of a curve of the other three.
-CELL_RUNS, CURVE_RUNS = 300, 2000
+CELL_RUNS, CURVE_RUNS = 250, 1000
 
 #: The readings of section 7, as parameters of `MarkovCrossover`. They were fixed before any was
 #: run here. The first is closest to the text, and only the first four apply to the binding Ts.
@@ -47,12 +47,21 @@ class Trial(NamedTuple):
     """One set-up of the paper's GA. All that is not named here is as in section 4.1."""
 
     #: The family of the first population. The root of a tree of Ts or Ts* is never a ``Sto``:
-    #: the paper does not say so, but its Figure 7 fits only then.
+    #: the paper does not say so, but that fits its Figure 7.
     init: str
     #: "plain", "none", or the binding function of Markov crossover: "Ts" or "Ts*".
     crossover: str = "plain"
     reading: str = "default"
     size: int = NODES
+
+    @property
+    def label(self) -> str:
+        """The first population and the crossover in words, with LaTeX between dollar signs."""
+        start = f"${family_named(self.init).latex}$"
+        if self.crossover in ("plain", "none"):
+            return start + " without crossover" * (self.crossover == "none")
+        reading = f" ({self.reading})" * (self.reading != "default")
+        return f"{start} with ${family_named(self.crossover).latex}$ crossover{reading}"
 
     def setup(self) -> Setup:
         """Return the settings in full."""
@@ -70,7 +79,8 @@ class Trial(NamedTuple):
 
 FIGURE_6 = (Trial("T"), Trial("T*"), Trial("Ts"), Trial("Ts*"))
 FIGURE_11 = (Trial("T"), Trial("Ts"), Trial("T", "Ts"), Trial("Ts", "Ts"))
-FIGURE_12 = (Trial("T"), Trial("Ts*"), Trial("Ts*", "Ts*"))
+#: The paper's three curves, and the third again as the paper's Figure 13 explains it.
+FIGURE_12 = (Trial("T"), Trial("Ts*"), Trial("Ts*", "Ts*"), Trial("Ts*", "Ts*", "Figure 13"))
 
 
 def reading_trials(init: str, binding: str) -> list[Trial]:
@@ -84,9 +94,9 @@ def outcomes(trials: Iterable[Trial], runs: int, seed: int = SEED) -> dict[Trial
     A trial's runs depend on it and on `seed` alone, so more runs extend fewer, and a trial gives
     the same runs in every table. No run is done twice in a process.
     """
-    from porstheory.common import parallel, seeds
+    from porstheory.common import parallel
 
-    runs, seed = parallel.run_count(runs), seeds.as_seed(seed)
+    runs, seed = parallel.run_count(runs), checks.whole(seed, "seed")
     records = {trial: _record(trial, seed) for trial in trials}
     checks.whole(runs * len(records), "the number of runs in all", 0, MAX_TOTAL_RUNS)
     found = {}

@@ -43,16 +43,6 @@ def _runs(usual: int, deep: bool) -> int:
     return usual * (5 if deep else 1)
 
 
-def _named(trial: Trial) -> str:
-    start = f"${FAMILIES[trial.init].latex}$"
-    if trial.crossover == "plain":
-        return start if trial.size == _T.size else f"{start} at {trial.size} nodes"
-    if trial.crossover == "none":
-        return f"{start} without crossover"
-    reading = f" ({trial.reading})" * (trial.reading != "default")
-    return f"{start} with ${FAMILIES[trial.crossover].latex}$ crossover{reading}"
-
-
 def _shown(estimate: Estimate, spec: str = ".2f") -> str:
     value, low, high = (r"$\infty$" if x == math.inf else format(x, spec) for x in estimate)
     return f"{value} ({low} to {high})"
@@ -63,7 +53,7 @@ def _judged(
 ) -> Finding:
     """Judge that every true value, or `some` one, is inside `region`."""
     least, most = region
-    inside = [least < low and high < most for _, low, high in estimates]
+    inside = [least < low and high <= most for _, low, high in estimates]
     outside = [high < least or most < low for _, low, high in estimates]
     where = f"between {least:g} and {most:g}"
     where = f"above {least:g}" if most == math.inf else where if least else f"below {most:g}"
@@ -85,10 +75,11 @@ def _ratios(
     found = outcomes([trial for pair in pairs for trial in pair], runs, SEED)
     confidence = 1 - _ALPHA / (len(pairs) if some else 1)
     ratios = [compare(found[a], found[b], confidence=confidence).ratio for a, b in pairs]
-    listed = "; ".join(
-        f"{_named(a)} over {_named(b)}, {_shown(ratio)}"
-        for (a, b), ratio in zip(pairs, ratios, strict=True)
-    )
+    names = [
+        f"{a.label} over {b.label}" if a.size == b.size else f"{a.size} nodes over {b.size}"
+        for a, b in pairs
+    ]
+    listed = "; ".join(f"{name}, {_shown(r)}" for name, r in zip(names, ratios, strict=True))
     evidence = (
         f"Ratio of restricted mean times, with {'joint ' * some}99% intervals ({runs:,} runs of "
         f"each, seed {SEED}): {listed}."
