@@ -92,6 +92,8 @@ def comparison_table(
     pairs = [(label, labels[0]) for label in labels[1:]] if pairs is None else pairs
     if not pairs or any(len(pair) != 2 or not set(pair) <= set(labels) for pair in pairs):
         raise checks.InputError("a comparison needs one or more pairs of the samples' labels")
+    # The samples' own labels are shown, since an equal string need not be `Markup`.
+    pairs = [(labels[labels.index(first)], labels[labels.index(second)]) for first, second in pairs]
     results = [statistics.compare(checked[first], checked[second]) for first, second in pairs]
     adjusted = statistics.holm([result.p_value for result in results])
     rows: list[list[Cell]] = [
