@@ -55,8 +55,9 @@ def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """Return False for the traceback with which Dask gives up on a lost scheduler."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+    """Return False for Dask's own reports of a lost scheduler, which `connect` raises."""
+    cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return not (cancelled or record.funcName == "_reconnect")
 
 
 def _threads(client: Any, address: str) -> int:
