@@ -44,7 +44,9 @@ def timed_subject(master: Master | None) -> Subject:
 
 def _best(result: Result) -> list[Cell]:
     tree = Tree.parse(result["best_tree"][result["best_value"].argmax()])
-    return [optimum(result.settings["depth"]), tree.value, tree.size, Code(tree)]
+    values = optimum(result.settings["depth"]), tree.value
+    # A table rounds a fraction, and shows an integer in full.
+    return [*(int(v) if v.denominator == 1 else v for v in values), tree.size, Code(tree)]
 
 
 def _describe(settings: Mapping[str, Any]) -> dict[str, str]:
