@@ -55,15 +55,21 @@ def trees_at_least(size: int, least: int, family: str = "T") -> Iterator[Tree]:
     return _trees(census, reversed(census.counts()))
 
 
-def _census(size: int, least: int, family: str) -> Census:
-    """Return a census that is complete for the values of `least` or more, and has no others."""
+def checked_reach(size: int, least: int) -> tuple[int, int]:
+    """Return `size` and `least` if the trees of that size can be counted from that value up."""
     size = whole(size, "size", 1, MAX_LEADING_SIZE)
-    least, kind = whole(least, "value"), family_named(family)
+    least = whole(least, "value")
     if size > MAX_CENSUS_SIZE and least < leading_floor(size):
         raise InputError(
             f"past {MAX_CENSUS_SIZE} nodes the value must be at least three quarters of the "
             f"largest: at {size} nodes {shown(leading_floor(size))}, not {shown(least)}"
         )
+    return size, least
+
+
+def _census(size: int, least: int, family: str) -> Census:
+    """Return a census that is complete for the values of `least` or more, and has no others."""
+    (size, least), kind = checked_reach(size, least), family_named(family)
     f = [0, *map(max_value, range(1, size + 1))]
     # A sum's gain is its value over max(memory, 1), and is at most f(its size). These are the
     # least gains that can be of use, by size, for sums that meet an empty and a full memory.

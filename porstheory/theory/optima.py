@@ -2,7 +2,7 @@
 
 Except at 1, 2, 4 and 7 nodes, the optimal trees are exactly the products of twos and threes with
 no three, two threes or one three, as the size is 0, 1 or 2 mod 3. They all lie in Ts*, so the
-four families have the same ones. The manual's page on values has the proof.
+four families have the same ones. The manual's pages on proofs and values show this.
 """
 
 import itertools

@@ -51,16 +51,6 @@ def test_the_products_are_the_trees_that_the_pruned_census_finds(size):
     assert set(trees) == set(trees_with_value(size, max_value(size)))
 
 
-def test_the_inequalities_in_the_proof_of_the_structure():
-    # Cubed, so that they are exact. From 8 nodes on, f(n + 3) = 2 f(n) repeats each case.
-    f = max_value
-    assert all(f(n) ** 3 <= 2**n for n in range(1, 11))
-    assert all(f(n) ** 3 * 1024 >= 729 * 2**n for n in range(8, 11))
-    assert all(f(n) > max(f(n - 1), f(n - 2) + 1) for n in range(8, 13))
-    assert (f(2) + 1) ** 3 * 1024 < 729 * 2**4
-    assert 2 ** (-2 / 3) * (1 + 2 ** (-4 / 3)) < 0.881 < 0.892 < (729 / 1024) ** (1 / 3)
-
-
 def test_any_size_is_counted_and_large_ones_are_listed_lazily():
     n = 10**30
     counts = [count_optimal_trees(3 * n + r) for r in range(3)]

@@ -1,0 +1,60 @@
+"""``porstheory census``: how many trees have each value, and which."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from porstheory.cli import options
+from porstheory.common.checks import InputError
+from porstheory.theory.family import FAMILIES
+
+
+@click.command()
+@click.argument("sizes", type=options.SIZES)
+@click.option(
+    "--family",
+    "families",
+    type=options.FAMILY,
+    multiple=True,
+    help=f"One of {', '.join(FAMILIES)}; may be repeated.  [default: all, or T in a list]",
+)
+@click.option("--at-least", "least", type=options.WHOLE, help="Leave out the lower values.")
+@click.option("--list", "listing", is_flag=True, help="List the trees, each after its value.")
+@click.option("--value", type=options.WHOLE, help="With --list: only the trees of this value.")
+@options.format_option(None)
+def command(
+    sizes: list[int],
+    families: Sequence[str],
+    least: int | None,
+    listing: bool,
+    value: int | None,
+    format: str | None,
+) -> None:
+    """Count or list the trees of each value.
+
+    SIZES is a number of nodes, a range such as 15-17, or a list such as 12,15. A list of trees
+    starts with the highest value.
+
+    \b
+      porstheory census 16 --format latex
+      porstheory census 60 --at-least 800000
+      porstheory census 15 --list --value 27
+    """
+    from porstheory.tables.catalogue.values import census_table
+    from porstheory.tables.formats import render
+    from porstheory.theory.leaders import trees_at_least, trees_with_value
+
+    families = list(dict.fromkeys(families or (["T"] if listing else FAMILIES)))
+    if value is not None and (least is not None or not listing):
+        raise InputError("--value needs --list, and no --at-least")
+    if not listing:
+        sys.stdout.write(render(census_table(sizes, families, least), format or "plain", "census"))
+        return
+    if len(sizes) > 1 or len(families) > 1 or format:
+        raise InputError("--list takes one size, one family, and no --format")
+    if value is None:
+        trees = trees_at_least(sizes[0], least or 0, families[0])
+    else:
+        trees = trees_with_value(sizes[0], value, families[0])
+    sys.stdout.writelines(f"{tree.value}\t{tree}\n" for tree in trees)

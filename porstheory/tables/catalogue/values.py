@@ -1,0 +1,164 @@
+"""The census of values, the optimal trees and the runners-up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from porstheory.claims.printed import optima_count
+from porstheory.common.checks import listed, whole
+from porstheory.tables.model import Cell, Column, Plot, Table
+from porstheory.tables.registry import entry
+from porstheory.theory.family import FAMILIES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+#: The most sizes in one table, and in one plot.
+MAX_ROWS, MAX_PANELS = 1_000, 4
+#: The most nodes in the table of optima, which prints f in full.
+MAX_OPTIMA_SIZE = 10_000
+#: The most that the sizes may add up to, in a census of the leading values or of the runners-up.
+MAX_TOTAL_SIZE = 6_000
+
+# Section 5 of the paper gives its formulas from this size on.
+_FORMULAS_FROM = 9
+
+
+def census_table(sizes: Sequence[int], families: Sequence[str], least: int | None = None) -> Table:
+    """Return the number of trees with each value, or with each value from `least` on."""
+    from porstheory.common.digits import to_text
+    from porstheory.theory.census import MAX_CENSUS_SIZE, value_counts
+    from porstheory.theory.leaders import MAX_LEADING_SIZE, checked_reach, leading_counts
+
+    sizes = _checked(sizes, MAX_CENSUS_SIZE if least is None else MAX_LEADING_SIZE)
+    checked_reach(max(sizes), least or 0)
+    rows: list[list[Cell]] = []
+    for n in sizes:
+        counts = [
+            value_counts(n, name) if least is None else leading_counts(n, least, name)
+            for name in families
+        ]
+        for value in sorted(set().union(*counts)):
+            rows.append([n, value, *(found.get(value, 0) for found in counts)])
+    return Table(
+        "The exact number of PORS trees of $n$ nodes that compute each value"
+        + (f" of {to_text(least)} or more" if least else "")
+        + ", by family. Values that no tree computes are left out.",
+        [Column("n", "$n$"), Column("value", "Value"), *_family_columns(families)],
+        rows,
+    )
+
+
+@entry("census", "theory", exact=True)
+def census(sizes: Sequence[int] = (16,)) -> Table:
+    """The number of trees of each value, in each family."""
+    return census_table(sizes, list(FAMILIES))
+
+
+@entry("census-plot", "theory", exact=True)
+def census_plot(sizes: Sequence[int] = (15, 16, 17)) -> Plot:
+    """A plot of the number of trees of each value."""
+    sizes = listed(sizes, "sizes", 1, MAX_PANELS)
+    data = census(sizes)
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(len(sizes), sharex=True, sharey=True, squeeze=False)[:, 0]
+        for axes, size in zip(panels, sizes, strict=True):
+            for column, (family, marker) in enumerate(zip(FAMILIES.values(), "o+sx", strict=True)):
+                rows = [row for row in data.rows if row[0] == size and row[2 + column]]
+                points = ([float(row[at]) for row in rows] for at in (1, 2 + column))  # type: ignore[arg-type]
+                axes.semilogy(
+                    *points, marker, fillstyle="none", mew=0.8, label=f"${family.latex}$", ls=""
+                )
+            axes.set_title(f"$n = {size}$", loc="left")
+            axes.set_ylabel("Trees")
+        panels[0].legend(ncols=len(FAMILIES), handlelength=1)
+        panels[-1].set_xlabel("Value")
+        panels[-1].locator_params(axis="x", integer=True)
+
+    return Plot(data, draw, (6.0, 0.8 + 1.7 * len(sizes)))
+
+
+def optima_table(sizes: Sequence[int], family: str) -> Table:
+    """Return the number and the factors of a family's optimal trees, beside the paper's count."""
+    from porstheory.theory.maximum import max_value
+    from porstheory.theory.optima import IRREGULAR_SIZES, count_optimal_trees, optimum_shape
+
+    rows: list[list[Cell]] = []
+    for k in _checked(sizes, MAX_OPTIMA_SIZE, total=None):
+        count = count_optimal_trees(k, family)
+        shape = (None, None) if k in IRREGULAR_SIZES else optimum_shape(k)
+        stated = k >= _FORMULAS_FROM
+        paper = [optima_count(k), optima_count(k) == count] if stated else [None, None]
+        rows.append([k, *divmod(k, 3), max_value(k), *shape, count, *paper])
+    return Table(
+        f"The exact number of optimal PORS trees of $k = 3n + r$ nodes in "
+        f"${FAMILIES[family].latex}$, and the twos and threes of which each is the product, beside "
+        "the count by the formulas in our copy of Ashlock and Lathrop (1996, section 5).",
+        [
+            Column("k", "$k$"),
+            Column("n", "$n$"),
+            Column("r", "$r$"),
+            Column("f", "$f(k)$"),
+            Column("twos", "Twos"),
+            Column("threes", "Threes"),
+            Column("optima", "Optima"),
+            Column("printed", "Paper"),
+            Column("agrees", "Agrees"),
+        ],
+        rows,
+        [
+            "For $r = 0, 1, 2$ and 9 nodes or more, the paper counts $1$, $2n(n-1)$ and $2n$ "
+            "optima. The true numbers are $1$, $2(n-1)(n-2)$ and $2n$. No tree of 1, 2, 4 or 7 "
+            "nodes is a product; at every other size the four families have the same optima."
+        ],
+    )
+
+
+@entry("optima", "theory", exact=True)
+def optima(sizes: Sequence[int] = range(1, 31)) -> Table:
+    """The optimal trees and their structure mod 3, beside the paper's formulas."""
+    return optima_table(sizes, "T")
+
+
+def runners_up_table(sizes: Sequence[int], families: Sequence[str]) -> Table:
+    """Return the second highest value of each size, and its number of trees in each family."""
+    from porstheory.theory.leaders import MAX_LEADING_SIZE, leading_counts
+    from porstheory.theory.maximum import max_value
+    from porstheory.theory.optima import runners_up
+
+    rows: list[list[Cell]] = []
+    for n in _checked(sizes, MAX_LEADING_SIZE):
+        value, _ = runners_up(n) or (0, 0)
+        counts = [leading_counts(n, value, name).get(value, 0) for name in families]
+        rows.append([n, max_value(n), value, Fraction(value, max_value(n)), *counts])
+    return Table(
+        "The runners-up: the second highest value of the PORS trees of $n$ nodes, its ratio to "
+        "the highest value $f(n)$, and the exact number of trees that compute it, by family.",
+        [
+            Column("n", "$n$"),
+            Column("f", "$f(n)$"),
+            Column("value", "Second"),
+            Column("ratio", "Ratio"),
+            *_family_columns(families),
+        ],
+        rows,
+    )
+
+
+@entry("runners-up", "theory", exact=True)
+def second_best(sizes: Sequence[int] = range(6, 31)) -> Table:
+    """The second highest value of each size, and how many trees have it."""
+    return runners_up_table(sizes, list(FAMILIES))
+
+
+def _family_columns(families: Sequence[str]) -> list[Column]:
+    return [Column(name, f"${FAMILIES[name].latex}$") for name in families]
+
+
+def _checked(sizes: Sequence[int], most: int, total: int | None = MAX_TOTAL_SIZE) -> list[int]:
+    checked = [whole(size, "size", 1, most) for size in listed(sizes, "sizes", 1, MAX_ROWS)]
+    whole(sum(checked), "the sum of the sizes", 1, total)
+    return checked
