@@ -49,7 +49,8 @@ def command(
     if value is not None and (least is not None or not listing):
         raise InputError("--value needs --list, and no --at-least")
     if not listing:
-        sys.stdout.write(render(census_table(sizes, families, least), format or "plain", "census"))
+        table = census_table(sizes, families, least or 0)
+        sys.stdout.write(render(table, format or "plain", "census"))
         return
     if len(sizes) > 1 or len(families) > 1 or format:
         raise InputError("--list takes one size, one family, and no --format")

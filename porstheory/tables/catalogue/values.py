@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from porstheory.claims.printed import optima_count
 from porstheory.common.checks import listed, whole
+from porstheory.common.progress import progress
 from porstheory.tables.model import Cell, Column, Plot, Table
 from porstheory.tables.registry import entry
 from porstheory.theory.family import FAMILIES
@@ -26,22 +27,23 @@ MAX_TOTAL_SIZE = 6_000
 _FORMULAS_FROM = 9
 
 
-def census_table(sizes: Sequence[int], families: Sequence[str], least: int | None = None) -> Table:
-    """Return the number of trees with each value, or with each value from `least` on."""
+def census_table(sizes: Sequence[int], families: Sequence[str], least: int = 0) -> Table:
+    """Return the number of trees with each value of `least` or more."""
     from porstheory.common.digits import to_text
     from porstheory.theory.census import MAX_CENSUS_SIZE, value_counts
     from porstheory.theory.leaders import MAX_LEADING_SIZE, checked_reach, leading_counts
 
-    sizes = _checked(sizes, MAX_CENSUS_SIZE if least is None else MAX_LEADING_SIZE)
-    checked_reach(max(sizes), least or 0)
+    sizes = _checked(sizes, MAX_LEADING_SIZE if least else MAX_CENSUS_SIZE)
+    checked_reach(max(sizes), least)
     rows: list[list[Cell]] = []
-    for n in sizes:
-        counts = [
-            value_counts(n, name) if least is None else leading_counts(n, least, name)
-            for name in families
-        ]
-        for value in sorted(set().union(*counts)):
-            rows.append([n, value, *(found.get(value, 0) for found in counts)])
+    with progress(len(sizes) * len(families), "census") as advance:
+        for n in sizes:
+            counts = []
+            for name in families:
+                counts.append(leading_counts(n, least, name) if least else value_counts(n, name))
+                advance(1)
+            for value in sorted(set().union(*counts)):
+                rows.append([n, value, *(found.get(value, 0) for found in counts)])
     return Table(
         "The exact number of PORS trees of $n$ nodes that compute each value"
         + (f" of {to_text(least)} or more" if least else "")
