@@ -20,6 +20,7 @@ MAX_TABLE_VALUE = 5_000_000
 
 # Up to here, one table that is kept answers every call.
 _SMALL = 1024
+_FIRST_WASTE = Fraction(32)
 
 
 def min_size(k: int) -> int:
@@ -80,7 +81,7 @@ def _few(limit: int) -> int:
 
 def _table(limit: int) -> Ints:
     """Allow more and more waste, until the values that remain are quicker to solve singly."""
-    waste = Fraction(32)
+    waste = _FIRST_WASTE
     while True:
         numbers = cheapest(waste, limit, int(limit**3 * 2 * waste).bit_length())[0]
         unsolved = limit + 1 - len(numbers)

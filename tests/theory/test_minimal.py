@@ -78,11 +78,13 @@ def test_table_equals_the_plain_recurrence(plain):
 
 
 def test_values_that_the_layers_miss_are_solved_singly(plain, monkeypatch):
-    solved, solve = [], minimal._solve
-    monkeypatch.setattr(minimal, "_solve", lambda k, size: solved.append(k) or solve(k, size))
+    starts, solve = [], minimal._solve
+    monkeypatch.setattr(minimal, "_solve", lambda *start: starts.append(start) or solve(*start))
     monkeypatch.setattr(minimal, "_few", lambda limit: limit)
     assert pt.min_sizes(1100).tolist() == plain[:1101]
-    assert solved
+    assert starts
+    for k, size in starts:  # only the sizes within the first round's waste may be skipped
+        assert 2 ** (size - 1) <= minimal._FIRST_WASTE * k**3
 
 
 def test_search_finds_each_minimal_size_and_none_below(plain, deep):
@@ -109,7 +111,7 @@ def test_the_largest_value_of_a_size_needs_that_size(size):
 @pytest.mark.parametrize("k", [3, 5, 7, 23, 47, 59, 107, 127])
 def test_layers_hold_exactly_the_lists_within_the_waste(k, plain):
     """Each waste is met with equality by some list, and each is also tried a hair lower."""
-    maps, height = cheapest_maps(26), k + 2
+    maps, height = cheapest_maps(26), k
     of_map = min(cost for (_, y), cost in maps.items() if y == height)
     of_number = Fraction(2 ** plain[k], k**3)
     for exact in (of_number, of_number / 2, Fraction(2 ** (of_map + 4), (height + 2) ** 3)):
@@ -125,6 +127,34 @@ def test_layers_hold_exactly_the_lists_within_the_waste(k, plain):
                     assert (0, v) in numbers
                 if (0, v) in numbers:
                     assert numbers[0, v] == size + 1
+
+
+def test_layers_hold_their_largest_value(plain):
+    for k in range(1, 120):
+        numbers, _ = cheapest(Fraction(2 ** plain[k], k**3), k, plain[k] + 1)
+        assert rows(numbers)[0, k] == plain[k] + 1
+
+
+def test_search_skips_no_head_or_tail_within_reach(plain):
+    """Most values have several minimal trees, which would hide a lost move."""
+    search, left = Search(863, plain[863]), 19
+    reach = [0, 0, *map(pt.max_value, range(1, left))]
+    goals = [(memory, value) for memory in (1, 2, 3, 8) for value in range(20, 420)]
+    expected = set()
+    for layers in (search._numbers, search._maps):
+        for (a, y), cost in rows(layers).items():
+            b, rest = y - 2 * a, left - 1 - cost
+            for goal, (memory, value) in enumerate(goals if cost <= rest else []):
+                stored = a * memory + b
+                head = (layers is search._numbers) == (memory == 1) and y > 1
+                if head and 0 < value - stored <= stored * reach[rest]:
+                    expected.add((goal, stored, value - stored, rest))
+                stored, over = divmod(value - b, a + 1)
+                if layers is search._maps and not over and 1 < stored <= memory * reach[rest]:
+                    expected.add((goal, memory, stored, rest))
+    moves = search._moves(*np.transpose(goals), left)
+    assert expected <= {tuple(move) for part in moves for move in np.transpose(part).tolist()}
+    assert len(expected) > 1000
 
 
 def test_chunks_do_not_change_the_layers(monkeypatch):
