@@ -1,7 +1,6 @@
 """What the papers print and state, and the check of each."""
 
-from porstheory.common.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__, __all__ = exports(
-    __name__, {"ledger": "Claim Finding all_claims claim claim_named errata"}
-)
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

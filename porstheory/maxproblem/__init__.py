@@ -1,14 +1,6 @@
 """The MAX problem: its exact answers, and the parallel GP of Barton and Pryor (2002)."""
 
-from porstheory.common.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__, __all__ = exports(
-    __name__,
-    {
-        "tree": "Tree",
-        "exact": "count_optimal_trees count_trees optimal_trees optimum",
-        "census": "value_counts",
-        "setup": "Setup",
-        "runs": "Runs evolve",
-    },
-)
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,14 +4,7 @@ Each checker takes the statement to be proved, by default in the package's own f
 returns the proof's outline or raises `porstheory.claims.survey.ProofGap`.
 """
 
-from porstheory.common.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__, __all__ = exports(
-    __name__,
-    {
-        "counting": "counts_family",
-        "description": "binary_bound logarithmic_bound",
-        "maximum": "attained by_doubling by_remainder closed_form macros_only monotone "
-        "optima_count recurrence stores_needed",
-    },
-)
+# The public names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

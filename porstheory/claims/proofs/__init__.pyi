@@ -1,0 +1,12 @@
+from .counting import counts_family as counts_family
+from .description import binary_bound as binary_bound
+from .description import logarithmic_bound as logarithmic_bound
+from .maximum import attained as attained
+from .maximum import by_doubling as by_doubling
+from .maximum import by_remainder as by_remainder
+from .maximum import closed_form as closed_form
+from .maximum import macros_only as macros_only
+from .maximum import monotone as monotone
+from .maximum import optima_count as optima_count
+from .maximum import recurrence as recurrence
+from .maximum import stores_needed as stores_needed

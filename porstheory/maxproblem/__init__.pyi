@@ -1,0 +1,9 @@
+from .census import value_counts as value_counts
+from .exact import count_optimal_trees as count_optimal_trees
+from .exact import count_trees as count_trees
+from .exact import optimal_trees as optimal_trees
+from .exact import optimum as optimum
+from .runs import Runs as Runs
+from .runs import evolve as evolve
+from .setup import Setup as Setup
+from .tree import Tree as Tree
