@@ -8,13 +8,10 @@ import click
 from porstheory.cli import evolve_files as files
 from porstheory.cli import grid, options
 from porstheory.cli.grid import Axis, chances, switches, wholes, words
-from porstheory.cli.study import Study, study_options
+from porstheory.cli.study import MAX_STUDY_NODES, Study, study_options
 from porstheory.common.checks import InputError
 from porstheory.experiments import topologies
 from porstheory.theory.family import FAMILIES, family_named
-
-#: The most runs times nodes, over all set-ups. It bounds the text of the best trees.
-MAX_STUDY_NODES = 200_000_000
 
 _SAMPLERS = words(*FAMILIES, "uniform", *(f"uniform-{family}" for family in FAMILIES))
 _PLAIN = "population max_matings crossover_rate mutation_rate chop_left ties target"

@@ -4,12 +4,10 @@ import contextlib
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from porstheory.cli import grid
-from porstheory.cli.evolve import MAX_STUDY_NODES
 from porstheory.cli.grid import Axis, chances, wholes
-from porstheory.cli.study import Study, study_options
+from porstheory.cli.study import MAX_STUDY_NODES, Study, study_options
 from porstheory.common.checks import InputError
 
 _AXES = [
@@ -76,8 +74,6 @@ def command(study: Study, on_ranks: bool, timed: bool, **values: list[Any]) -> N
 
     if timed and not on_ranks and not study.redraw:
         raise InputError("--async needs --mpi, as in mpiexec -n 9 porstheory max --mpi --async")
-    # It also says which runs to redraw, so --redraw must not count it among the settings.
-    click.get_current_context().set_parameter_source("timed", ParameterSource.DEFAULT)
     # An error on rank 0 ends the other ranks by SystemExit, and they have nothing to add.
     with (
         contextlib.suppress(SystemExit),

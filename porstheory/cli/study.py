@@ -22,7 +22,10 @@ from porstheory.tables.model import Cell, Column, Table, literal
 if TYPE_CHECKING:
     from porstheory.experiments.store import Problem, Result
 
-_FOR_REDRAWING = ("redraw", "labels", "plot", "compare", "format")
+#: The most runs times nodes, over all set-ups. It bounds the text of the best trees.
+MAX_STUDY_NODES = 200_000_000
+
+_FOR_REDRAWING = ("redraw", "timed", "labels", "plot", "compare", "format")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -39,13 +39,13 @@ def problem(job: Callable[[Setup, int], _Records]) -> Problem:
 
 
 def timed_problem(job: Callable[[TimedSetup, int], Callable[[range], TimedRuns]]) -> Problem:
-    """Return the problem of asynchronous runs. They cannot be repeated, so none can be added."""
+    """Return the problem of asynchronous runs. No seed repeats them."""
 
     def columns(setup: TimedSetup, seed: int) -> Job:
         timed = job(setup, seed)
         return lambda numbers: _timed_columns(timed(numbers))
 
-    return Problem("max-async", _TIMED_COLUMNS, columns)
+    return Problem("max-async", _TIMED_COLUMNS, columns, repeatable=False)
 
 
 def _timed_columns(done: TimedRuns) -> Sequence[Any]:

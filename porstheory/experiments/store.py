@@ -54,6 +54,8 @@ class Problem:
     #: ``job(setup, seed)`` is a picklable function from a range of runs to those columns, in order;
     #: any further ones are dropped. Run i must depend on the set-up, the seed and i alone.
     job: Callable[[Any, int], Job]
+    #: False if runs depend on the clock as well, so that stored ones cannot vouch for the engine.
+    repeatable: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,7 +206,8 @@ def _extend(
     problem: Problem, folder: Path, cases: dict[str, _Case], runs: int, rounds: Callable[..., Any]
 ) -> None:
     files = _opened(problem, folder, cases)
-    _check_engine(problem, {c: f for c, f in files.items() if 0 < c.record.runs < runs}, rounds)
+    if problem.repeatable:
+        _check_engine(problem, {c: f for c, f in files.items() if 0 < c.record.runs < runs}, rounds)
     archive.remove_partial_files(folder, problem.name)
     versions = {name: importlib.metadata.version(name) for name in ("porstheory", "numpy", "numba")}
     versions["python"] = platform.python_version()
