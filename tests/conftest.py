@@ -5,6 +5,7 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--deep", action="store_true", help="search further, which takes minutes")
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +42,11 @@ def pytest_terminal_summary(terminalreporter):
         tally = ", ".join(f"{count} {verdict}" for verdict, count in totals)
         terminalreporter.line(f"{len(claims)} judged: {tally}", bold=True)
     return result
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
