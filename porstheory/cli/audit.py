@@ -1,0 +1,163 @@
+"""``porstheory audit``: check another GP system's trees, or compare its times to solution."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from porstheory.cli import grid, options
+from porstheory.common.checks import InputError, one_of, shown
+from porstheory.tables.model import Table
+
+if TYPE_CHECKING:
+    from porstheory.evolution.sampler import MarkovSampler
+    from porstheory.experiments.audit.text import Source
+
+_GENERATOR = ("no_root_store", "store", "one")
+_FIT = ("sizes", "min_trees")
+_TREES = ("against", "most", *_FIT)
+_TIMES = ("unit", "column", "budget", "by", "label", "plot", "same", "runs", "seed", "workers")
+_GA = ("population", "max_matings")
+_STATUS = {"pass": 0, "finding": 1, "undecided": 2}
+#: With fewer runs, the log-rank test is too weak, and too rough, to pass a system.
+MIN_RUNS = 30
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.family_option()
+@click.option("--against", default="uniform", show_default=True, help="uniform, markov or none.")
+@click.option("--no-root-store", is_flag=True, help="The generator puts no Sto at the root.")
+@click.option("--store", metavar="CHANCE", help="The generator's chance of Sto.  [default: 1/2]")
+@click.option("--one", metavar="CHANCE", help="Its chance that a leaf is 1.  [default: 1/2]")
+@click.option("--alpha", default=0.01, show_default=True, help="The whole false-alarm rate.")
+@click.option("--sizes", type=options.SIZES, help="Test the fit at just these sizes.")
+@click.option("--min-trees", type=options.POSITIVE, help="Fewer cannot pass.  [default: 100]")
+@click.option("--most", type=options.POSITIVE, default=20, help="Faults to list.  [default: 20]")
+@click.option("--times", type=options.POSITIVE, metavar="SIZE", help="FILE has times at this size.")
+@click.option("--unit", help="The times' unit: matings or evaluations.")
+@click.option("--column", metavar="NAME", help="The column of times.")
+@click.option("--budget", type=options.POSITIVE, help="The time at which unsolved runs stopped.")
+@click.option("--by", metavar="NAME", help="A column that labels several systems.")
+@click.option("--label", default="Audited system", help="The name of the one system.")
+@click.option("--same", is_flag=True, help="Times that differ from the GA's are a finding.")
+@click.option("--plot", type=options.PATH, help="Draw the success curves: .pdf, .png or .svg.")
+@click.option("--population", type=options.POSITIVE, help="The GA's.  [default: 500]")
+@click.option("--max-matings", type=options.POSITIVE, help="The GA's budget.  [default: 25000]")
+@options.runs_option(1000)
+@options.seed_option()
+@click.option("--workers", type=options.POSITIVE, help="Runs at a time.  [default: one a core]")
+@options.format_option()
+@click.option("--table", metavar="NAME", help="Print just this table.")
+@click.pass_context
+def command(
+    context: click.Context, file: Path, format: str, table: str | None, **given: Any
+) -> None:
+    """Check another GP system's trees, or compare its times with the GA's.
+
+    FILE, or - for standard input, has a tree on each line in LISP or call notation, and perhaps
+    its value after it. Each size's trees are tested as independent draws from the uniform
+    distribution, or from the paper's generator (markov). With none, only their family and their
+    values are checked. The tables are sizes, faults, evidence and extremes.
+
+    With --times, FILE is CSV with a row for each run, under a header such as solved,evaluations.
+    The tables are times and comparison.
+
+    The exit status is 0 for a pass, 1 for a finding, and 2 for input that cannot be used or is
+    too small to tell.
+
+    \b
+      porstheory audit trees.txt --family Ts --against markov
+      porstheory audit runs.csv --times 16 --plot curves.pdf
+    """
+    from porstheory.tables.formats import render
+
+    def refuse(names: tuple[str, ...], reason: str) -> None:
+        for name in names:
+            if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+                raise InputError(f"--{name.replace('_', '-')} {reason}")
+
+    if str(file) == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("pipe the input to standard input, or give a file")
+    source: Source = sys.stdin.buffer if str(file) == "-" else file
+    if given["times"]:
+        refuse(_TREES, "does not apply to --times")
+        refuse(("alpha",) * (not given["same"]), "needs --same")
+        refuse(("label",) * bool(given["by"]), "does not apply with --by")
+        table = table and one_of(table, "table", ("times", "comparison"))
+        tables, verdict, line = _times(source, given)
+    else:
+        against = one_of(given["against"], "distribution", ("uniform", "markov", "none"))
+        refuse(_TIMES + _GA, "needs --times")
+        refuse(_GENERATOR * (against != "markov"), "needs --against markov")
+        refuse((*_FIT, "alpha") * (against == "none"), "does not apply to --against none")
+        table = table and one_of(table, "table", ("sizes", "faults", "evidence", "extremes"))
+        tables, verdict, line = _trees(source, against, given)
+    names = [table] if table else [name for name in tables if tables[name].rows]
+    names = names[:1] if format in ("csv", "json") else names
+    click.echo("\n".join(render(tables[name], format, f"audit_{name}") for name in names), nl=False)
+    if line:
+        aside = format != "plain" or verdict == "undecided"
+        click.echo(line if aside else f"\n{line}", err=aside)
+    context.exit(_STATUS[verdict])
+
+
+def _trees(
+    source: Source, against: str, given: dict[str, Any]
+) -> tuple[dict[str, Table], str, str]:
+    from porstheory.experiments.audit.tree_file import read_trees
+    from porstheory.experiments.audit.verdict import audit_trees
+    from porstheory.tables.audit import summary, tree_tables
+
+    sampler = _generator(given) if against == "markov" else None if against == "none" else against
+    settings = _set(given, "alpha", *_FIT)
+    audit = audit_trees(read_trees(source), given["family"], sampler, **settings)
+    return tree_tables(audit, given["most"]), audit.verdict, summary(audit)
+
+
+def _times(source: Source, given: dict[str, Any]) -> tuple[dict[str, Table], str, str]:
+    from porstheory.common.figures import picture_format
+    from porstheory.evolution.runs import evolve
+    from porstheory.evolution.setup import Setup
+    from porstheory.experiments.audit.times_file import read_times
+    from porstheory.experiments.audit.verdict import checked_alpha
+    from porstheory.tables.audit import time_tables
+    from porstheory.tables.plots import save_plot
+
+    setup = Setup(given["times"], init=_generator(given), **_set(given, *_GA))
+    alpha = checked_alpha(given["alpha"])
+    if given["plot"]:
+        picture_format(given["plot"])
+    times = read_times(source, **_set(given, "unit", "column", "budget", "by", "label"))
+    runs = evolve(setup, rng=given["seed"], **_set(given, "runs", "workers"))
+    tables, plot = time_tables(times, runs)
+    if given["plot"]:
+        save_plot(plot, given["plot"])
+    if not given["same"]:
+        return tables, "pass", ""
+    p_value = min(float(str(row[-1])) for row in tables["comparison"].rows)
+    if p_value <= alpha:
+        return tables, "finding", "Finding: the times differ from the GA's."
+    samples = [runs.solved, *(solved for solved, _ in times.samples.values())]
+    if min(map(len, samples)) < MIN_RUNS or not any(solved.any() for solved in samples):
+        return tables, "undecided", f"Undecided: it takes {MIN_RUNS} runs each, and a solved one."
+    return tables, "pass", "Pass: no difference from the GA's times was found."
+
+
+def _set(given: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: given[name] for name in names if given[name] is not None}
+
+
+def _generator(given: dict[str, Any]) -> MarkovSampler:
+    from porstheory.evolution.sampler import MarkovSampler
+
+    chances = {}
+    for name, text in _set(given, "store", "one").items():
+        chances[name], *more = grid.chances(text, f"--{name}")
+        if more:
+            raise InputError(f"--{name} takes one number, not {shown(text)}")
+    return MarkovSampler(given["family"], root_store=not given["no_root_store"], **chances)
