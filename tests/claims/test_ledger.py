@@ -14,6 +14,7 @@ import pytest
 
 from porstheory import InputError, claims
 from porstheory.claims import ledger
+from porstheory.claims.papers.max_study import quick_claims
 from porstheory.tables.markup import readable
 
 PINS = {
@@ -22,7 +23,7 @@ PINS = {
     for id, pin in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
 CLAIMS = claims.all_claims()
-QUICK = [claim for claim in CLAIMS if claim.kind != "study"]
+QUICK = quick_claims()
 
 
 @pytest.mark.parametrize("claim", QUICK, ids=lambda claim: claim.id)
@@ -62,6 +63,11 @@ def test_a_correction_follows_what_it_corrects():
 
 def test_statements_close_their_mathematics():
     assert [claim.id for claim in CLAIMS if claim.statement.count("$") % 2] == []
+
+
+def test_an_id_tells_the_paper():
+    wrong = [c.id for c in CLAIMS if c.id.startswith("max") != (c.paper == ledger.MAX_PAPER)]
+    assert wrong == []
 
 
 def test_an_id_is_entered_once():

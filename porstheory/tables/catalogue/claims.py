@@ -8,27 +8,26 @@ _COPY = (
     "Statements are in our own words. Our copies of the papers are machine-extracted, so a wrong "
     "digit may be the extraction's and not the authors'."
 )
-_SHORT = {ledger.PORS_PAPER: "PORS", ledger.MAX_PAPER: "MAX"}
-_PAPERS = " and ".join(f"{paper} on {short}" for paper, short in _SHORT.items())
-
-
-def _place(claim: ledger.Claim) -> Markup:
-    return Markup(f"{_SHORT[claim.paper]}, {claim.place}")
+_PAPERS = f"{ledger.PORS_PAPER} on PORS and {ledger.MAX_PAPER} on MAX"
+_PLACES = (
+    "A place is in the MAX report if the claim's name starts with max, else in the PORS paper."
+)
 
 
 @entry("claims", "claims")
 def claims(deep: bool = False) -> Table:
     """Every claim of the two papers, with the verdict that its check computes."""
+    from porstheory.claims.papers.max_study import quick_claims
+
     rows = [
         (
             claim.id,
-            _place(claim),
+            Markup(claim.place),
             Markup(claim.statement),
             (found := claim.judge(deep)).verdict,
             Markup(found.evidence),
         )
-        for claim in ledger.all_claims()
-        if claim.kind != "study"
+        for claim in quick_claims()
     ]
     return Table(
         f"The claims of {_PAPERS}, with their verdicts.",
@@ -43,7 +42,9 @@ def claims(deep: bool = False) -> Table:
         [
             "Proved: for all sizes. Checked: as far as the evidence says. False: the evidence is "
             "the smallest counterexample, and the next row is our correction.",
-            "Findings that take minutes to test are left out; each study's own table shows them.",
+            "Findings that take minutes to test are shown only where their study's runs are "
+            "stored. The MAX report measures seconds, and we count generations.",
+            _PLACES,
             _COPY,
         ],
     )
@@ -55,7 +56,7 @@ def errata() -> Table:
     rows = [
         (
             wrong.id,
-            _place(wrong),
+            Markup(wrong.place),
             Markup(wrong.statement),
             Markup(wrong.judge().evidence),
             Markup(fix.statement),
@@ -75,5 +76,5 @@ def errata() -> Table:
             Column("correction_verdict", "Status", width=0.09),
         ],
         rows,
-        [_COPY],
+        [_PLACES, _COPY],
     )

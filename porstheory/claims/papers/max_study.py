@@ -1,0 +1,312 @@
+"""The findings in the Results and Conclusions of Barton and Pryor (2002).
+
+The report times its runs in seconds, and we count generations. A finding is reproduced only if a
+99% interval lies wholly where the finding puts it. Most are about a ratio of mean generations,
+restricted to the cap. The tests and their margins were fixed before the study was run.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from porstheory.claims.ledger import Claim, Finding, all_claims
+from porstheory.claims.papers.max_theory import claim
+from porstheory.experiments import max_study
+from porstheory.experiments.max_study import SWEEPS, Study, label, setup_at
+from porstheory.maxproblem.setup import Setup
+
+if TYPE_CHECKING:
+    from porstheory.experiments.store import Result
+
+_ALPHA = 0.01
+#: An effect is little, or slight, within the first factor, and strong beyond the second.
+MARGIN, STRONG = 1.25, 2
+#: A set-up cannot solve the problem if it solves less than this share of its runs.
+NEVER = 0.02
+#: Capped runs make unlike times look alike, so past this share of them no effect is called small.
+MOST_CAPPED = 0.1
+_FASTER, _SLOWER, _MUCH_SLOWER = (0, 1), (1, math.inf), (MARGIN, math.inf)
+_ALIKE, _SLIGHTLY_FASTER = (1 / MARGIN, MARGIN), (1 / MARGIN, 1)
+# Of more ratios than this, the evidence shows only the one that decides.
+_LISTED = 3
+
+Test = Callable[[Study], Finding]
+_Pair = tuple[Setup, Setup]
+
+#: The test of each finding, by its id in the ledger, for a study of any size and seed.
+TESTS: dict[str, Test] = {}
+
+
+def quick_claims() -> list[Claim]:
+    """Return the claims that are judged in seconds: a study's only if its runs are stored."""
+    ready = TESTS if max_study.stored() else {}
+    return [one for one in all_claims() if one.kind != "study" or one.id in ready]
+
+
+@functools.cache
+def _study(folder: Path) -> Study:
+    return max_study.study(folder=folder)
+
+
+def _finding(id: str, place: str, statement: str) -> Callable[[Test], Test]:
+    """Enter a test in the ledger, where it is judged on the default study."""
+
+    def register(test: Test) -> Test:
+        TESTS[id] = test
+        enter = claim(id, place, statement, kind="study")
+        enter(lambda deep: test(_study(max_study.FOLDER.absolute())))
+        return test
+
+    return register
+
+
+def _method(study: Study) -> str:
+    cap = max_study.STANDARD.max_generations
+    return f"{study.runs:,} runs of each, capped at {cap:,} generations, seed {study.seed}"
+
+
+def _pairs(parameter: str, values: Iterable[Sequence[float]]) -> list[_Pair]:
+    return [(setup_at(parameter, first), setup_at(parameter, second)) for first, second in values]
+
+
+def _all_pairs(parameter: str, least: float = 0, most: float = math.inf) -> list[_Pair]:
+    values = [value for value in SWEEPS[parameter].values if least <= value <= most]
+    return _pairs(parameter, itertools.combinations(values, 2))
+
+
+def _ratios(
+    study: Study,
+    pairs: Sequence[_Pair],
+    region: tuple[float, float],
+    *,
+    some: bool = False,
+    results: Mapping[Setup, Result] | None = None,
+) -> Finding:
+    """Judge the ratios of mean generations. To need only `some` takes Bonferroni's correction."""
+    from porstheory.claims.papers.pors_experiments import _judged, _shown
+    from porstheory.experiments.statistics import compare
+
+    results = results or study.swept
+    samples = {s: (results[s]["solved"], results[s]["generations"]) for p in pairs for s in p}
+    confidence = 1 - _ALPHA / (len(pairs) if some else 1)
+    cap = max_study.STANDARD.max_generations
+    ratios = [
+        compare(samples[a], samples[b], horizon=cap, confidence=confidence).ratio for a, b in pairs
+    ]
+    least, most = region
+
+    def room(at: int) -> float:
+        """Return the factor by which an interval could widen and stay inside the region."""
+        _, low, high = ratios[at]
+        return min(low / least if least else math.inf, most / high if most < math.inf else most)
+
+    shown, lead = list(range(len(pairs))), ""
+    if len(pairs) > _LISTED:
+        shown = [(max if some else min)(shown, key=room)]
+        lead = f"the {'most' if some else 'least'} favourable of {len(pairs)} is "
+    listed = "; ".join(
+        f"{label(pairs[at][0])} over {label(pairs[at][1])}: {_shown(ratios[at])}" for at in shown
+    )
+    evidence = (
+        f"Ratio of restricted mean generations, with {'joint ' * some}99% intervals "
+        f"({_method(study)}): {lead}{listed}."
+    )
+    found = _judged(ratios, region, evidence, some)
+    capped = max(1 - solved.mean() for solved, _ in samples.values())
+    if found.verdict == "reproduced" and least and most < math.inf and capped > MOST_CAPPED:
+        hidden = (
+            f"But {capped:.0%} of one set-up's runs hit the cap, which may hide a large effect."
+        )
+        return Finding("not reproduced", f"{found.evidence} {hidden}")
+    return found
+
+
+def _never(study: Study, setup: Setup) -> Finding:
+    from porstheory.claims.papers.pors_experiments import _judged, _shown
+    from porstheory.experiments.statistics import success_rate
+
+    solved = study.swept[setup]["solved"]
+    share = success_rate(solved, confidence=1 - _ALPHA)
+    evidence = (
+        f"At {label(setup)}, the share of runs solved, with a 99% interval, is "
+        f"{_shown(share, '.3f')} ({_method(study)})."
+    )
+    # The region is open at 0, where this interval may start, so only its upper end can fail.
+    return _judged([share._replace(low=share.low or math.ulp(0))], (0, NEVER), evidence)
+
+
+@_finding(
+    "max-selectnum-plateau",
+    "Results, Figure 11",
+    "Past about a tenth of the population, the size of the tournament has little effect. We read: "
+    "any two values of SELECTNUM from 10 to 40 are alike.",
+)
+def _plateau(study: Study) -> Finding:
+    return _ratios(study, _all_pairs("SELECTNUM", least=10), _ALIKE)
+
+
+@_finding(
+    "max-mutation-slows",
+    "Results, Figure 12",
+    "The time grows with the chance of mutation. We read: from PROBMU = 0.1, 0.3 and 0.5, a rise "
+    "of 0.4 takes longer.",
+)
+def _mutation_slows(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBMU", [(0.5, 0.1), (0.7, 0.3), (0.9, 0.5)]), _SLOWER)
+
+
+@_finding(
+    "max-mutation-alone",
+    "Results, Figure 12",
+    "With PROBMU above 0.9, hours of search find no solution. We read: at PROBMU = 1 almost no run "
+    "is solved within our cap, which is far shorter.",
+)
+def _mutation_alone(study: Study) -> Finding:
+    return _never(study, setup_at("PROBMU", 1))
+
+
+@_finding(
+    "max-crossover-alone",
+    "Results, Figure 12",
+    "Crossover without mutation cannot solve depth 8. We read: at PROBMU = 0 almost no run is "
+    "solved.",
+)
+def _crossover_alone(study: Study) -> Finding:
+    return _never(study, setup_at("PROBMU", 0))
+
+
+@_finding(
+    "max-reproduction-slows",
+    "Results, Figure 13",
+    "Convergence is slower when most children are copies. We read: at PROBMU = 0.1, PROBCR = 0.2 "
+    "and 0.4 take longer than 0.9.",
+)
+def _reproduction_slows(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBCR", [(0.2, 0.9), (0.4, 0.9)]), _SLOWER)
+
+
+@_finding(
+    "max-some-reproduction",
+    "Results, Figure 13",
+    "At PROBMU = 0.1, PROBCR = 0.8 to 0.9 is about 3% faster than 1, which makes no copies. We "
+    "read: both are slightly faster. (It may take thousands of runs to show 3%.)",
+)
+def _some_reproduction(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBCR", [(0.8, 1), (0.9, 1)]), _SLIGHTLY_FASTER)
+
+
+@_finding(
+    "max-mutation-style",
+    "Results, Figure 14",
+    "Short of limb mutation alone, the style of mutation has little effect. We read: any two "
+    "values of PROBLB from 0.1 to 0.9 are alike.",
+)
+def _style(study: Study) -> Finding:
+    return _ratios(study, _all_pairs("PROBLB", most=0.9), _ALIKE)
+
+
+@_finding(
+    "max-limbs-alone",
+    "Results, Figure 14",
+    "Limb mutation alone is the exception. We read: PROBLB = 1 is slower than Table 3's 0.5, by "
+    "more than a little.",
+)
+def _limbs_alone(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBLB", [(1, 0.5)]), _MUCH_SLOWER)
+
+
+@_finding(
+    "max-few-nodes",
+    "Results, Figure 15",
+    "Node mutation is best on few nodes, at a PROBND of about 0.1. We read: 0.1 is faster than "
+    "0.4, 0.7 and 1.",
+)
+def _few_nodes(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBND", [(0.1, 0.4), (0.1, 0.7), (0.1, 1)]), _FASTER)
+
+
+@_finding(
+    "max-sharing-parameters",
+    "Results, Figures 16 to 18",
+    "The parameters of sharing have little effect. We read: within each of the sweeps of "
+    "USEGLOBALITER, PROBSND and SENDTIME, any two values are alike.",
+)
+def _sharing(study: Study) -> Finding:
+    pairs = [pair for name in ("USEGLOBALITER", "PROBSND", "SENDTIME") for pair in _all_pairs(name)]
+    return _ratios(study, pairs, _ALIKE)
+
+
+@_finding(
+    "max-early-sharing",
+    "Results, Figure 16",
+    "USEGLOBALITER = 0 is only slightly faster than 450.",
+)
+def _early(study: Study) -> Finding:
+    return _ratios(study, _pairs("USEGLOBALITER", [(0, 450)]), _SLIGHTLY_FASTER)
+
+
+@_finding("max-rare-sharing", "Results, Figure 17", "PROBSND = 0.1 is only slightly faster than 1.")
+def _rare(study: Study) -> Finding:
+    return _ratios(study, _pairs("PROBSND", [(0.1, 1)]), _SLIGHTLY_FASTER)
+
+
+@_finding(
+    "max-short-delays",
+    "Results, Figure 18",
+    "A SENDTIME below 15 is faster. We read, in generations: 0 and 10 are each faster than 30, 75 "
+    "and 135.",
+)
+def _short_delays(study: Study) -> Finding:
+    return _ratios(study, _pairs("SENDTIME", itertools.product([0, 10], [30, 75, 135])), _FASTER)
+
+
+@_finding(
+    "max-limited-sharing",
+    "Conclusions",
+    "Limits on sharing the global best have little effect. We read: each of USEGLOBALITER = 450, "
+    "PROBSND = 0.1 and SENDTIME = 135 is like Table 3.",
+)
+def _limited(study: Study) -> Finding:
+    limits = {"USEGLOBALITER": 450, "PROBSND": 0.1, "SENDTIME": 135}
+    return _ratios(study, [(setup_at(*one), max_study.STANDARD) for one in limits.items()], _ALIKE)
+
+
+def _strong(study: Study, pairs: list[_Pair]) -> Finding:
+    return _ratios(study, pairs + [(b, a) for a, b in pairs], (STRONG, math.inf), some=True)
+
+
+@_finding(
+    "max-operator-choice",
+    "Conclusions",
+    "The choice of operator strongly affects the time. We read: some two values of PROBMU differ "
+    "strongly.",
+)
+def _choice(study: Study) -> Finding:
+    return _strong(study, _all_pairs("PROBMU"))
+
+
+@_finding(
+    "max-operator-mix",
+    "Conclusions",
+    "So does the way that operators are mixed. We read: some two values of PROBCR from 0.2 to 1, "
+    "which all mix crossover with mutation, differ strongly.",
+)
+def _mix(study: Study) -> Finding:
+    return _strong(study, _all_pairs("PROBCR", least=0.2))
+
+
+@_finding(
+    "max-tuning",
+    "Conclusions",
+    "MAX serves to find good settings. We read: on fresh seeds, the best single change or the best "
+    "values combined are faster on MAX than Table 3.",
+)
+def _tuning(study: Study) -> Finding:
+    standard, *chosen = max_study.best_settings(study.swept).values()
+    pairs = [(setup, standard) for setup in chosen]
+    return _ratios(study, pairs, _FASTER, some=True, results=study.fresh)
