@@ -293,8 +293,8 @@ def _choice(study: Study) -> Finding:
 @_finding(
     "max-operator-mix",
     "Conclusions",
-    "So does the way that operators are mixed. We read: some two values of PROBCR from 0.2 to 1, "
-    "which all mix crossover with mutation, differ strongly.",
+    "The mix of operators strongly affects the time. We read: some two values of PROBCR from 0.2 "
+    "to 1, which all mix crossover with mutation, differ strongly.",
 )
 def _mix(study: Study) -> Finding:
     return _strong(study, _all_pairs("PROBCR", least=0.2))

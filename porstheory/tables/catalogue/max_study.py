@@ -92,12 +92,11 @@ def _figure(study: Study, parameter: str) -> Plot:
                     "clip_on": False,
                 }
                 above.plot(values[chosen], mean[chosen], marker, label=name, **style)
-        for axes in above, below:
-            line = axes.axvline(getattr(standard, sweep.field), color="0.6", linestyle=":", lw=1)
+        line = above.axvline(getattr(standard, sweep.field), color="0.6", linestyle=":", lw=1)
         handles, names = above.get_legend_handles_labels()
         figure.legend(
             [*handles, line],
-            [*names, "Table 3"],
+            [*names, "standard"],
             loc="outside upper center",
             ncols=3,
             handlelength=1.5,
@@ -166,6 +165,8 @@ def _findings(study: Study) -> Table:
         ],
         rows,
         [
+            "A set-up is named by its changes to the report's Table 3, which has PROBMU = "
+            f"{max_study.STANDARD.mutate_below} and PROBCR = {max_study.STANDARD.cross_below}.",
             "The tests were fixed before the study was run. Times are alike, or differ slightly, "
             f"within a factor of {MARGIN}, provided that at most {MOST_CAPPED:.0%} of each "
             f"set-up's runs are capped; they differ strongly beyond a factor of {STRONG}. Almost "
