@@ -23,8 +23,6 @@ _TREES = ("against", "most", *_FIT)
 _TIMES = ("unit", "column", "budget", "by", "label", "plot", "same", "runs", "seed", "workers")
 _GA = ("population", "max_matings")
 _STATUS = {"pass": 0, "finding": 1, "undecided": 2}
-#: With fewer runs, the log-rank test is too weak, and too rough, to pass a system.
-MIN_RUNS = 30
 
 
 @click.command()
@@ -123,6 +121,7 @@ def _times(source: Source, given: dict[str, Any]) -> tuple[dict[str, Table], str
     from porstheory.common.figures import picture_format
     from porstheory.evolution.runs import evolve
     from porstheory.evolution.setup import Setup
+    from porstheory.experiments.audit.reference import MIN_RUNS, reference_times, times_verdict
     from porstheory.experiments.audit.times_file import read_times
     from porstheory.experiments.audit.verdict import checked_alpha
     from porstheory.tables.audit import time_tables
@@ -139,13 +138,13 @@ def _times(source: Source, given: dict[str, Any]) -> tuple[dict[str, Table], str
         save_plot(plot, given["plot"])
     if not given["same"]:
         return tables, "pass", ""
-    p_value = min(float(str(row[-1])) for row in tables["comparison"].rows)
-    if p_value <= alpha:
-        return tables, "finding", "Finding: the times differ from the GA's."
-    samples = [runs.solved, *(solved for solved, _ in times.samples.values())]
-    if min(map(len, samples)) < MIN_RUNS or not any(solved.any() for solved in samples):
-        return tables, "undecided", f"Undecided: it takes {MIN_RUNS} runs each, and a solved one."
-    return tables, "pass", "Pass: no difference from the GA's times was found."
+    verdict = times_verdict(times.samples, reference_times(runs, times.unit), alpha)
+    lines = {
+        "pass": "Pass: no difference from the GA's times was found.",
+        "finding": "Finding: the times differ from the GA's.",
+        "undecided": f"Undecided: each system needs {MIN_RUNS} runs, and a solved one.",
+    }
+    return tables, verdict, lines[verdict]
 
 
 def _set(given: dict[str, Any], *names: str) -> dict[str, Any]:

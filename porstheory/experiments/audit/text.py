@@ -4,11 +4,11 @@ import csv
 import io
 import os
 import re
-from decimal import Decimal
 from pathlib import Path
 from typing import BinaryIO
 
 from porstheory.common.checks import InputError, shown
+from porstheory.common.digits import from_text
 
 #: The most characters in a file.
 MAX_CHARACTERS = 500_000_000
@@ -16,7 +16,10 @@ MAX_CHARACTERS = 500_000_000
 #: A path, or a file that is open for reading bytes.
 Source = str | os.PathLike[str] | BinaryIO
 
-_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d{1,6})?|inf(inity)?|nan)", re.I | re.A)
+#: The start of a comment. A spreadsheet's error, such as ``#N/A`` or ``#DIV/0!``, is not one.
+COMMENT = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])")
+
+_NUMBER = re.compile(r"[-+]?((\d++\.?\d*+|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)", re.I | re.A)
 
 
 def lines_of(source: Source) -> list[str]:
@@ -35,7 +38,7 @@ def lines_of(source: Source) -> list[str]:
         reader.detach()
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the input may hold at most {MAX_CHARACTERS:,} characters")
-    empty = re.compile(r'\s*(?:"?#|//)|[\s,;"]*+$').match
+    empty = re.compile(rf'\s*+(?:"?{COMMENT.pattern}|//)|[\s,;"]*+$').match
     return ["" if empty(line) else line for line in text.split("\n")]
 
 
@@ -61,11 +64,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def number(text: str, name: str) -> Decimal:
-    """Return the number that `text` spells, exactly."""
+def number(text: str, name: str) -> int | float:
+    """Return the number that `text` spells: an int, of any length, if it is just digits."""
     if not _NUMBER.fullmatch(text):
         raise InputError(f"{name} must be a number such as 1024 or 1024.0, not {shown(text)}")
-    return Decimal(text)
+    return from_text(text.lstrip("+")) if text.lstrip("+-").isdigit() else float(text)
 
 
 def at_line(line: int, error: InputError) -> InputError:

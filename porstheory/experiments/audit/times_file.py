@@ -1,6 +1,5 @@
 """Reading another system's times to solution from CSV."""
 
-import math
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -103,7 +102,7 @@ def read_times(
     except InputError as error:
         raise text.at_line(number, error) from None
     unread = [shown(n) for at, n in enumerate(names) if n and at not in (time, outcome, group)]
-    arrays = {name: np.array(own).T for name, own in runs.items()}
+    arrays = {name: np.array(own, float).T for name, own in runs.items()}
     samples = {name: (solved == 1, times) for name, (solved, times) in arrays.items()}
     return Times(samples, unit, [f"Columns not read: {', '.join(unread)}."] * bool(unread))
 
@@ -164,8 +163,8 @@ def _run(field: str, solved: bool | None, budget: int | None) -> tuple[bool, flo
         return False, budget
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", field):
         raise InputError(f"{shown(field)} may have a separator of thousands; write digits alone")
-    time = float(text.number(field, "a time"))
-    if not (0 <= time <= MAX_TIME and time == math.floor(time)):
+    time = text.number(field, "a time")
+    if not (0 <= time <= MAX_TIME and time % 1 == 0):
         raise InputError(f"a time must be a count from 0 to {MAX_TIME:,}, not {shown(field)}")
     if budget is not None and time > budget and solved:
         raise InputError(f"a run was solved at {field}, past the budget of {budget:,}")

@@ -19,7 +19,8 @@ MAX_TREES = 10_000_000
 MAX_SIZE = 300_000
 
 _TREE_WORDS = {"tree", "expr", "expression", "program", "individual", "genome", "genotype", "lisp"}
-_VALUE_WORDS = {"value", "val", "fitness", "result", "output", "claimed"}
+_TREE_WORDS |= {f"{word}s" for word in _TREE_WORDS}
+_VALUE_WORDS = {"value", "values", "val", "fitness", "result", "output", "claimed"}
 _BATCH = 4096
 
 #: A whole number is exact. A float stands for any number that rounds to it.
@@ -83,7 +84,7 @@ def as_listing(trees: Listing | Iterable[Tree | str], values: Iterable[object] |
             try:
                 listing.codes.append(code or as_tree(given[at]).code)
                 spelt = to_text(value) if type(value) is int else str(value)
-                listing.claims.append(None if value is None else _value(spelt))
+                listing.claims.append(None if value is None else text.number(spelt, "a value"))
             except InputError as error:
                 raise InputError(f"tree {at + 1}: {error}") from None
     return _checked(listing)
@@ -105,15 +106,16 @@ def _checked(listing: Listing) -> Listing:
 
 def _header(line: str, number: int) -> tuple[Callable[[str], tuple[str, str]], list[str]]:
     """Return how to split the lines of a file that starts so, and a note if this is a header."""
+    line = text.COMMENT.split(line, 1)[0]
     separator = text.separator_of(line)
-    words = text.words_of(line)
-    if not _TREE_WORDS & {word.removesuffix("s") for word in words} or any(map(PORS.lookup, words)):
+    words = set(text.words_of(line))
+    if not _TREE_WORDS & words or any(map(PORS.lookup, re.findall(r"\w+|\+", line.lower()))):
         return _split, []
     names = text.fields_of(line, separator)
 
     def column(known: set[str]) -> int | None:
         """Return the column whose name ends in a known word, or else has one."""
-        parts = [[word.removesuffix("s") for word in text.words_of(name)] for name in names]
+        parts = [text.words_of(name) for name in names]
         found = [at for at, part in enumerate(parts) if known & set(part[-1:])]
         found = found or [at for at, part in enumerate(parts) if known & set(part)]
         return min(found, key=lambda at: len(parts[at]), default=None)
@@ -146,7 +148,7 @@ def _is_open(tree: str) -> bool:
 
 def _split(line: str) -> tuple[str, str]:
     """Return a line's tree, and what follows it."""
-    line = line.partition("#")[0].strip()
+    line = (text.COMMENT.split(line, 1)[0] if "#" in line else line).strip()
     if line.startswith('"'):
         tree, _, rest = line[1:].partition('"')
         return tree, rest
@@ -158,6 +160,8 @@ def _split(line: str) -> tuple[str, str]:
 
 def _parse(tree: str, line: str) -> str:
     """Return the code of `tree`. An error has its position in `line`."""
+    if len(tree) > 30 * MAX_SIZE:
+        raise InputError(f"the line is too long; a tree may have at most {MAX_SIZE:,} nodes")
     try:
         return Tree.parse(tree).code
     except ParseError as error:
@@ -172,11 +176,4 @@ def _claim(rest: str) -> Claim:
     if not (rest[0].isspace() or rest[0] in ",;"):
         raise InputError(f"expected a tab, comma, semicolon or space before {shown(field)}")
     field = field[field[0] in ",;" :].strip().strip('"').strip()
-    return _value(field) if field else None
-
-
-def _value(spelt: str) -> int | float:
-    exact = text.number(spelt, "a tree's value")
-    if spelt.lstrip("+-").isdigit():
-        return int(exact)
-    return float(exact)
+    return text.number(field, "a tree's value") if field else None
