@@ -1,0 +1,56 @@
+"""Populations on graphs."""
+
+from collections.abc import Sequence
+
+from porstheory.common import checks
+from porstheory.common.defaults import SEED
+from porstheory.common.digits import to_text
+from porstheory.experiments.graph_study import BUDGET, GRAPHS, RUNS, SIZES, VERTICES, graph_outcome
+from porstheory.tables.model import Cell, Column, Table
+from porstheory.tables.registry import entry
+
+
+@entry("topologies", "beyond")
+def topologies(sizes: Sequence[int] = SIZES, runs: int = RUNS, seed: int = SEED) -> Table:
+    """A cycle, a torus and a hypercube against the complete graph."""
+    from porstheory.evolution.layout import MAX_SIZE
+    from porstheory.evolution.sampler import checked_size
+    from porstheory.experiments.statistics import compare, holm, restricted_mean, success_rate
+    from porstheory.tables.runs import estimate_cells, estimate_columns, p_value_cell
+
+    sizes = [checked_size(size) for size in checks.listed(sizes, "sizes", 1, MAX_SIZE)]
+    found = {(k, graph): graph_outcome(graph, k, runs, seed) for k in sizes for graph in GRAPHS}
+    results = {
+        (k, graph): compare(outcome, found[k, "complete"])
+        for (k, graph), outcome in found.items()
+        if graph != "complete"
+    }
+    adjusted = dict(zip(results, holm([one.p_value for one in results.values()]), strict=True))
+    rows: list[list[Cell]] = []
+    for key, outcome in found.items():
+        tested: list[Cell] = [None] * 4
+        if key in results:
+            tested = [*estimate_cells(results[key].ratio), p_value_cell(adjusted[key])]
+        share, time = success_rate(outcome[0]), restricted_mean(*outcome)
+        rows.append([*key, *estimate_cells(share), *estimate_cells(time), *tested])
+    return Table(
+        f"The GA of Ashlock and Lathrop (1996) for trees of $k$ nodes, with a member at each of "
+        f"{VERTICES} vertices of a graph and mates chosen among neighbours. The first trees are "
+        rf"from $\mathcal{{T}}$. Runs of each set-up: {runs:,}, of at most {BUDGET:,} mating "
+        f"events; seed {to_text(seed)}.",
+        [
+            Column("k", "$k$"),
+            Column("graph", "Graph"),
+            *estimate_columns("success_rate", "Share solved", ".2f"),
+            *estimate_columns("mean", "Mean time", ".0f"),
+            *estimate_columns("ratio", "Ratio to complete", ".2f"),
+            Column("p_holm", "$p$", spec=".2g"),
+        ],
+        rows,
+        [
+            "The torus is 16 by 32. Times are in mating events, restricted to the budget, so the "
+            "table says nothing of longer runs. Intervals are 95% for each row alone. $p$ is of "
+            "the log-rank test against the complete graph, with Holm's correction over all rows; "
+            "the test is weak where success curves cross."
+        ],
+    )

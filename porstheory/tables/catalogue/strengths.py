@@ -1,0 +1,243 @@
+"""Inherited binding strengths: the proposal in section 8 of Ashlock and Lathrop (1996)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from porstheory.common.defaults import SEED
+from porstheory.common.digits import to_text
+from porstheory.experiments import section8
+from porstheory.experiments.pors_paper import NODES, Trial, outcomes
+from porstheory.tables.model import Cell, Code, Column, Plot, Table
+from porstheory.tables.registry import entry
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from porstheory.experiments.statistics import Floats
+    from porstheory.experiments.strengths import Survey
+
+_SUBJECT = "inherited binding strengths (section 8 of Ashlock and Lathrop 1996)"
+_CONTROL = "In the neutral control, strengths are inherited but do not steer crossover."
+_MATCH = (
+    "A match is the chance that two edges of one kind have the same one of the 16 strengths, "
+    "drawn from one run or from two."
+)
+_ARMS = {"inherited": False, "neutral": True}
+_MEASURES = {
+    "mean_strength": "Mean strength",
+    "match_within": "Match within a run",
+    "match_across": "Match across runs",
+}
+
+
+@entry("strengths", "beyond")
+def strengths(runs: int = section8.SURVEY_RUNS, seed: int = SEED) -> dict[str, Table | Plot]:
+    """Whether inherited binding strengths converge, and whether they mark the macros."""
+    import numpy as np
+
+    from porstheory.evolution.crossover import EDGES
+    from porstheory.experiments.means import mean
+    from porstheory.experiments.strengths import MACROS, MEMBERS, survey
+
+    converged: list[_Row] = []
+    kinds: list[_Row] = []
+    macros: list[_Row] = []
+    for k in section8.SIZES:
+        ours, control = (survey(k, runs, seed, neutral=neutral) for neutral in _ARMS.values())
+        converged += [
+            ([k, name], _measure(ours, key), _measure(control, key))
+            for key, name in _MEASURES.items()
+        ]
+        by_kind = zip(EDGES, ours.kind_strengths().T, control.kind_strengths().T, strict=True)
+        kinds += [([k, *map(Code, edge)], first, second) for edge, first, second in by_kind]
+        for macro, places in zip(MACROS, ours.macro_strengths.transpose(1, 2, 0), strict=True):
+            holders = int(np.isfinite(places[0]).sum())
+            means = [mean(place).value if holders else None for place in places]
+            gaps = ours.macro_contrast(macro), control.macro_contrast(macro)
+            macros.append(([k, macro, holders, *means], *gaps))
+    method = (
+        f"{_CONTROL} Runs of each set-up: {runs:,}, with {MEMBERS} of 500 trees sampled from "
+        f"each; seed {to_text(seed)}."
+    )
+    end = f"when a run of $k$ nodes is solved or has spent its 25,000 mating events. {method}"
+    size = Column("k", "$k$")
+    return {
+        "strengths-convergence": _against_control(
+            f"The convergence of {_SUBJECT}, {end}",
+            [size, Column("measure", "Measure")],
+            converged,
+            "Inherited",
+            f"{_MATCH} Across runs, chance alone gives 0.0625, and the intervals are the "
+            "jackknife's.",
+        ),
+        "strengths-over-time": _over_time(runs, seed, method),
+        "strengths-edges": _against_control(
+            f"The mean of {_SUBJECT} by kind of edge, {end}",
+            [size, Column("parent", "Parent"), Column("child", "Child")],
+            kinds,
+            "Inherited",
+            "Chance alone gives 0.5. A run whose sample has no such edge is left out.",
+        ),
+        "strengths-macros": _against_control(
+            f"The macros 2x and 3x under {_SUBJECT}, {end}",
+            [
+                size,
+                Column("macro", "Macro"),
+                Column("runs", "Runs"),
+                Column("internal", "inner", "Strength", ".2f"),
+                Column("peripheral", "outer", "Strength", ".2f"),
+            ],
+            macros,
+            "Inner less outer",
+            "Inner edges join a macro's own nodes; outer ones are above it and above its operand. "
+            "Only runs whose sample holds the macro count. Chance alone gives a gap of 0.",
+        ),
+    }
+
+
+@entry("strengths-speed", "beyond")
+def strengths_speed(runs: int = section8.SPEED_RUNS, seed: int = SEED) -> Table:
+    """Inherited binding strengths against plain crossover, in time to solution."""
+    from porstheory.experiments.strengths import inherited_outcome
+    from porstheory.tables.runs import comparison_table
+
+    samples = {arm: inherited_outcome(NODES, runs, seed, neutral=_ARMS[arm]) for arm in _ARMS}
+    samples["plain"] = outcomes([Trial("T")], runs, seed)[Trial("T")]
+    return comparison_table(
+        samples,
+        "mating events",
+        f"Times to solution at {NODES} nodes with {_SUBJECT}. {_CONTROL} Unlike plain crossover, "
+        f"it cuts at edges, so never at the root. Runs of each set-up: {runs:,}; seed "
+        f"{to_text(seed)}.",
+        pairs=[("inherited", "plain"), ("inherited", "neutral"), ("neutral", "plain")],
+        heading="Crossover",
+    )
+
+
+@entry("strengths-transfer", "beyond")
+def strengths_transfer(runs: int = section8.TRIAL_RUNS, seed: int = SEED) -> Table:
+    """A sampler and a crossover learned from evolved strengths, tried at a larger size."""
+    import numpy as np
+
+    from porstheory.experiments.transfer import USES, lesson_times, lessons, runs_of_each
+
+    plain = lesson_times("nothing", runs=runs, seed=seed)
+    rows: list[_Row] = []
+    for use in USES[:-1]:
+        ours, control = (lesson_times(use, runs=runs, seed=seed, neutral=n) for n in _ARMS.values())
+        rows += [([use, "plain GA"], ours, plain), ([use, "neutral lessons"], ours, control)]
+    learned = []
+    for arm, neutral in _ARMS.items():
+        rules = [lesson.sampler.rule for lesson in lessons(seed, neutral=neutral)]
+        store, one = np.array([(rule.store, rule.one) for rule in rules], float).mean(0)
+        learned.append(f"{store:.3f} and {one:.3f} from {arm} strengths")
+    return _against_control(
+        f"Mean mating events to a solution at {section8.TRIED_AT} nodes, restricted to 25,000, "
+        f"with a first population's sampler or a Markov crossover learned from {_SUBJECT}. Each "
+        f"of {section8.LESSONS} lessons is learned from {section8.LESSON_RUNS} runs of "
+        f"{section8.LEARNED_AT} nodes. Trial runs of each lesson: {runs_of_each(runs):,}; seed "
+        f"{to_text(seed)}. {_CONTROL}",
+        [Column("use", "Learned"), Column("against", "Control")],
+        rows,
+        "Mean time",
+        "A sampler chooses nodes in proportion to the mean strength of the edges above them, and a "
+        "crossover has the mean strength of each kind of edge, scaled up to 0.95. The mean learned "
+        f"chances of a store and of a 1, both 0.5 in the paper, are {', and '.join(learned)}.",
+        spec=".0f",
+        unit="lesson",
+    )
+
+
+#: A row's first cells, and a measurement for each unit of the treatment and of its control.
+_Row = tuple[list[Cell], "Floats", "Floats"]
+
+
+def _measure(found: Survey, key: str) -> Floats:
+    return getattr(found, key)()
+
+
+def _against_control(
+    caption: str,
+    columns: Sequence[Column],
+    rows: Sequence[_Row],
+    group: str,
+    note: str,
+    *,
+    spec: str = ".3f",
+    unit: str = "run",
+) -> Table:
+    from porstheory.experiments.means import difference, mean
+    from porstheory.experiments.statistics import holm
+    from porstheory.tables.runs import estimate_cells, estimate_columns, p_value_cell
+
+    results = [difference(ours, control) for _, ours, control in rows]
+    adjusted = holm([result.p_value for result in results])
+    return Table(
+        caption,
+        [
+            *columns,
+            *estimate_columns("mean", group, spec),
+            Column("control", "Control mean", spec=spec),
+            *estimate_columns("difference", "Less control", spec),
+            Column("p_holm", "$p$", spec=".2g"),
+        ],
+        [
+            [
+                *cells,
+                *estimate_cells(mean(ours)),
+                estimate_cells(mean(control))[0],
+                *estimate_cells(result.estimate),
+                p_value_cell(p_value),
+            ]
+            for (cells, ours, control), result, p_value in zip(rows, results, adjusted, strict=True)
+        ],
+        [
+            note,
+            f"Each {unit} counts once. Intervals are 95% for each row alone. $p$ is of Welch's "
+            "test against the control, with Holm's correction over all rows.",
+        ],
+    )
+
+
+def _over_time(runs: int, seed: int, method: str) -> Plot:
+    import numpy as np
+
+    from porstheory.experiments.means import mean
+    from porstheory.experiments.strengths import survey
+    from porstheory.tables.runs import estimate_cells, estimate_columns
+
+    size, times = section8.SIZES[-1], section8.TIMES
+    curves = {
+        (key, arm): [
+            mean(_measure(survey(size, runs, seed, neutral=neutral, matings=time), key))
+            for time in times
+        ]
+        for key in _MEASURES
+        for arm, neutral in _ARMS.items()
+    }
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, len(_MEASURES))
+        for axes, (key, name) in zip(panels, _MEASURES.items(), strict=True):
+            for arm, marker in zip(_ARMS, "os", strict=True):
+                value, low, high = np.transpose(curves[key, arm])
+                (line,) = axes.plot(np.divide(times, 1000), value, marker=marker, label=arm)
+                axes.vlines(np.divide(times, 1000), low, high, color=line.get_color(), lw=0.8)
+            axes.set_ylabel(name)
+        panels[1].set_xlabel("Thousands of mating events")
+        panels[1].legend()
+
+    columns = [Column("measure", "Measure"), Column("crossover", "Crossover")]
+    columns += [Column("time", "Mating events"), *estimate_columns("mean", "Mean", ".3f")]
+    rows = [
+        [*key, time, *estimate_cells(point)]
+        for key, curve in curves.items()
+        for time, point in zip(times, curve, strict=True)
+    ]
+    caption = (
+        f"The course of {_SUBJECT} at {size} nodes, with pointwise 95% intervals over runs. "
+        f"{_MATCH} A solved run keeps its last population. {method}"
+    )
+    return Plot(Table(caption, columns, rows), draw, (6.5, 2.6))
