@@ -1,0 +1,96 @@
+"""``porstheory landscape``."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from porstheory.cli import options
+from porstheory.common.checks import InputError, one_of, whole
+from porstheory.common.figures import PICTURE_FORMATS, picture_format
+from porstheory.common.files import write_atomically
+
+if TYPE_CHECKING:
+    from porstheory.theory.landscape import Landscape
+
+
+@click.command("landscape")
+@click.argument("size", type=options.POSITIVE)
+@click.option(
+    "--radius",
+    "radii",
+    type=options.SIZES,
+    metavar="R",
+    help="The most nodes that a move replaces, or a list such as 3-7.  [default: each]",
+)
+@options.family_option()
+@click.option("--least", type=options.WHOLE, default=0, help="Leave out trees of lower value.")
+@click.option("--optima", is_flag=True, help="List the local optima and their basins.")
+@click.option("--out", type=options.PATH, metavar="FILE", help="A .graphml, .svg, .pdf or .png.")
+@click.option("--graph", help="What a .graphml file holds: plateaus (the default) or trees.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@options.format_option()
+def command(
+    size: int,
+    radii: list[int] | None,
+    family: str,
+    least: int,
+    optima: bool,
+    out: Path | None,
+    graph: str | None,
+    force: bool,
+    format: str,
+) -> None:
+    """Find the plateaus, local optima and basins of the trees of one size.
+
+    Two trees are neighbours if one becomes the other when a subtree of at most R nodes is
+    replaced by another of its size.
+
+    \b
+      porstheory landscape 9
+      porstheory landscape 15 --least 27 --radius 7 --optima
+      porstheory landscape 15 --least 24 --radius 11 --out top.svg
+    """
+    from porstheory.tables.formats import render
+    from porstheory.tables.landscapes import optima_table, summary_table
+    from porstheory.theory.contexts import MAX_LANDSCAPE_SIZE
+    from porstheory.theory.landscape import Landscape
+
+    whole(size, "size", 1, MAX_LANDSCAPE_SIZE)
+    radii = [whole(radius, "radius", 1, size) for radius in radii or range(1, size + 1)]
+    if (optima or out) and len(radii) > 1:
+        raise InputError("--optima and --out need one --radius")
+    ending = picture_format(out, ("graphml", *PICTURE_FORMATS)) if out else ""
+    if graph is not None and ending != "graphml":
+        raise InputError("--graph needs --out with a .graphml file")
+    graph = one_of("plateaus" if graph is None else graph, "graph", ("plateaus", "trees"))
+    if out and not force and os.path.lexists(out):
+        raise InputError(f"{out} exists; --force replaces it")
+    if optima or out:
+        landscape = Landscape(size, radii[0], family, least=least)
+        if out:
+            write_atomically(out, _file(landscape, ending, graph))
+        table = optima_table(landscape) if optima else summary_table([landscape])
+    else:
+        table = summary_table(Landscape(size, radius, family, least=least) for radius in radii)
+    sys.stdout.write(render(table, format, "landscape"))
+
+
+def _file(landscape: Landscape, ending: str, graph: str) -> bytes:
+    import networkx as nx
+
+    from porstheory.tables.landscapes import plateau_plot
+    from porstheory.tables.plots import plot_bytes
+
+    if ending != "graphml":
+        return plot_bytes(plateau_plot(landscape), ending)
+    file = io.BytesIO()
+    nx.write_graphml(
+        landscape.tree_graph() if graph == "trees" else landscape.plateau_graph(), file
+    )
+    return file.getvalue()
