@@ -76,7 +76,7 @@ def _small_table() -> Ints:
 
 def _few(limit: int) -> int:
     """Return about how many single searches take as long as another round of layers."""
-    return math.isqrt(limit) // 8
+    return math.isqrt(limit) // 32
 
 
 def _table(limit: int) -> Ints:
