@@ -5,9 +5,12 @@ Each measure has one value for each run, since the trees of a run are relatives.
 what loss of diversity does alone.
 """
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +21,13 @@ from porstheory.common.seeds import derive
 from porstheory.evolution.crossover import EDGES, InheritedCrossover
 from porstheory.evolution.runs import evolve
 from porstheory.evolution.setup import Setup
-from porstheory.experiments.pors_paper import Outcome
 from porstheory.experiments.snapshots import snapshots
 from porstheory.experiments.statistics import Floats
 from porstheory.trees import shape
 from porstheory.trees.tree import ARITY, ONE, PORS, STO, Tree
+
+if TYPE_CHECKING:
+    from porstheory.experiments.pors_paper import Outcome
 
 #: The most runs in a survey.
 MAX_SURVEY_RUNS = 20_000
