@@ -133,8 +133,8 @@ def _convergence(deep: bool) -> Finding:
     within = difference(ours.match_within(), control.match_within(), _CONFIDENCE).estimate
     across = difference(ours.match_across(), control.match_across(), _CONFIDENCE).estimate
     evidence = (
-        f"{method} the chance of a match exceeds the control's by {_shown(within, '.3f')} within "
-        f"a run, and by {_shown(across, '.3f')} across runs."
+        f"{method} the chance of a match exceeds the control's by {_shown(within, '.4f')} within "
+        f"a run, and by {_shown(across, '.4f')} across runs."
     )
     return _judged([within, across], _POSITIVE, evidence)
 
@@ -157,7 +157,9 @@ def _fragments(deep: bool) -> Finding:
         gap = mean(gaps, _CONFIDENCE)
         excess = difference(gaps, control.macro_contrast(macro), _CONFIDENCE).estimate
         estimates += [gap, excess]
-        parts.append(f"{_shown(gap)} for {macro}, which is {_shown(excess)} above the control")
+        parts.append(
+            f"{_shown(gap, '.3f')} for {macro}, or {_shown(excess, '.3f')} net of the control"
+        )
     evidence = f"{method} internal less peripheral strength is {'; and '.join(parts)}."
     return _judged(estimates, _POSITIVE, evidence)
 

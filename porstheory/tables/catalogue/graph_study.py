@@ -13,13 +13,29 @@ from porstheory.tables.registry import entry
 @entry("topologies", "beyond")
 def topologies(sizes: Sequence[int] = SIZES, runs: int = RUNS, seed: int = SEED) -> Table:
     """A cycle, a torus and a hypercube against the complete graph."""
+    remark = "The order of the graphs can change with the budget: see the table topologies-long."
+    return _table(sizes, runs, seed, BUDGET, remark)
+
+
+@entry("topologies-long", "beyond", study=True)
+def topologies_long(sizes: Sequence[int] = (15,), runs: int = 4 * RUNS, seed: int = SEED) -> Table:
+    """The same graphs at 15 nodes, with ten times the paper's budget."""
+    remark = "This budget was chosen after a trial with it, not in advance."
+    return _table(sizes, runs, seed, 10 * BUDGET, remark)
+
+
+def _table(sizes: Sequence[int], runs: int, seed: int, budget: int, remark: str) -> Table:
     from porstheory.evolution.layout import MAX_SIZE
     from porstheory.evolution.sampler import checked_size
     from porstheory.experiments.statistics import compare, holm, restricted_mean, success_rate
     from porstheory.tables.runs import estimate_cells, estimate_columns, p_value_cell
 
     sizes = [checked_size(size) for size in checks.listed(sizes, "sizes", 1, MAX_SIZE)]
-    found = {(k, graph): graph_outcome(graph, k, runs, seed) for k in sizes for graph in GRAPHS}
+    found = {
+        (k, graph): graph_outcome(graph, k, runs, seed, max_matings=budget)
+        for k in sizes
+        for graph in GRAPHS
+    }
     results = {
         (k, graph): compare(outcome, found[k, "complete"])
         for (k, graph), outcome in found.items()
@@ -36,7 +52,7 @@ def topologies(sizes: Sequence[int] = SIZES, runs: int = RUNS, seed: int = SEED)
     return Table(
         f"The GA of Ashlock and Lathrop (1996) for trees of $k$ nodes, with a member at each of "
         f"{VERTICES} vertices of a graph and mates chosen among neighbours. The first trees are "
-        rf"from $\mathcal{{T}}$. Runs of each set-up: {runs:,}, of at most {BUDGET:,} mating "
+        rf"from $\mathcal{{T}}$. Runs of each set-up: {runs:,}, of at most {budget:,} mating "
         f"events; seed {to_text(seed)}.",
         [
             Column("k", "$k$"),
@@ -51,6 +67,7 @@ def topologies(sizes: Sequence[int] = SIZES, runs: int = RUNS, seed: int = SEED)
             "The torus is 16 by 32. Times are in mating events, restricted to the budget, so the "
             "table says nothing of longer runs. Intervals are 95% for each row alone. $p$ is of "
             "the log-rank test against the complete graph, with Holm's correction over all rows; "
-            "the test is weak where success curves cross."
+            "the test is weak where success curves cross.",
+            remark,
         ],
     )

@@ -71,6 +71,7 @@ def strengths(runs: int = section8.SURVEY_RUNS, seed: int = SEED) -> dict[str, T
             "Inherited",
             f"{_MATCH} Across runs, chance alone gives 0.0625, and the intervals are the "
             "jackknife's.",
+            spec=".4f",
         ),
         "strengths-over-time": _over_time(runs, seed, method),
         "strengths-edges": _against_control(
@@ -139,7 +140,7 @@ def strengths_transfer(runs: int = section8.TRIAL_RUNS, seed: int = SEED) -> Tab
         f"of {section8.LESSONS} lessons is learned from {section8.LESSON_RUNS} runs of "
         f"{section8.LEARNED_AT} nodes. Trial runs of each lesson: {runs_of_each(runs):,}; seed "
         f"{to_text(seed)}. {_CONTROL}",
-        [Column("use", "Learned"), Column("against", "Control")],
+        [Column("use", "Learned"), Column("against", "Against")],
         rows,
         "Mean time",
         "A sampler chooses nodes in proportion to the mean strength of the edges above them, and a "
@@ -179,7 +180,7 @@ def _against_control(
         [
             *columns,
             *estimate_columns("mean", group, spec),
-            Column("control", "Control mean", spec=spec),
+            Column("control", "Control", spec=spec),
             *estimate_columns("difference", "Less control", spec),
             Column("p_holm", "$p$", spec=".2g"),
         ],
@@ -238,6 +239,7 @@ def _over_time(runs: int, seed: int, method: str) -> Plot:
     ]
     caption = (
         f"The course of {_SUBJECT} at {size} nodes, with pointwise 95% intervals over runs. "
-        f"{_MATCH} A solved run keeps its last population. {method}"
+        f"The vertical ranges are narrow: each measure could approach 1. {_MATCH} A solved run "
+        f"keeps its last population. {method}"
     )
     return Plot(Table(caption, columns, rows), draw, (6.5, 2.6))
