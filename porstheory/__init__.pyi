@@ -9,6 +9,8 @@ from .evolution.sampler import UniformSampler as UniformSampler
 from .evolution.setup import Setup as Setup
 from .theory.bounds import min_size_bounds as min_size_bounds
 from .theory.families import Trees as Trees
+from .theory.landscape import Landscape as Landscape
+from .theory.landscape import escape_radius as escape_radius
 from .theory.leaders import trees_at_least as trees_at_least
 from .theory.leaders import trees_with_value as trees_with_value
 from .theory.maximum import max_value as max_value

@@ -4,13 +4,11 @@ import math
 from typing import NamedTuple
 
 from porstheory.claims.printed import FIGURE_7
+from porstheory.common.defaults import POPULATION
 from porstheory.experiments.pors_paper import SECTION_5_RUNS
 from porstheory.theory.chances import optimum_probability
 from porstheory.theory.family import FAMILIES
 from porstheory.theory.rule import GrowthRule
-
-#: The trees in each population of section 4.1.
-POPULATION = 500
 
 #: The readings of section 4.1, each with the families whose root is never a ``Sto``.
 READINGS = {

@@ -10,6 +10,7 @@ from porstheory.cli import grid, options
 from porstheory.cli.grid import Axis, chances, switches, wholes, words
 from porstheory.cli.study import MAX_STUDY_NODES, Study, study_options
 from porstheory.common.checks import InputError
+from porstheory.common.defaults import POPULATION
 from porstheory.experiments import topologies
 from porstheory.theory.family import FAMILIES, family_named
 
@@ -115,7 +116,7 @@ def _setup(point: dict[str, Any]) -> Any:
         settings["topology"] = topology
     elif topology != "none":
         # Given trees are repeated to fill a graph, as they are to fill a population.
-        vertices = settings.get("population", Setup(1).population)
+        vertices = settings.get("population", POPULATION)
         settings["topology"] = topologies.named_graph(topology, vertices)
     init, mutation = (_sampler(point, name, "T") for name in ("init", "mutation"))
     return Setup(init=init, mutation=mutation, crossover=_crossover(point), **settings)

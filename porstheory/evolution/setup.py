@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from porstheory.common import checks
+from porstheory.common.defaults import POPULATION
 from porstheory.evolution.crossover import Crossover, as_crossover
 from porstheory.evolution.layout import MAX_SIZE
 from porstheory.evolution.sampler import Sampler, as_sampler, checked_size
@@ -126,7 +127,7 @@ class Setup:
     def _population(self, asked: int | None) -> int:
         given = len(self.init) if isinstance(self.init, tuple) else 0
         vertices = self.topology.vertices if self.topology else 0
-        usual = vertices or given or 500
+        usual = vertices or given or POPULATION
         count = checks.whole(usual if asked is None else asked, "population", 2, MAX_POPULATION)
         if vertices and count != vertices:
             raise checks.InputError(f"population is {count}, but the graph has {vertices} vertices")

@@ -10,7 +10,7 @@ import numpy as np
 from porstheory.common import parallel
 from porstheory.evolution.layout import decode
 from porstheory.evolution.runs import job
-from porstheory.experiments.pors_paper import Trial, _record, outcomes
+from porstheory.experiments.pors_paper import Trial, outcomes
 from porstheory.theory.landscape import Landscape
 from porstheory.theory.maximum import max_value
 
@@ -63,9 +63,8 @@ def _endings(trial: Trial, runs: int, seed: int, time: int) -> tuple[Ending, ...
     trap_landscape(trial.size)  # if it is too large, say so before any run
     solved, matings = outcomes([trial], runs, seed)[trial]
     numbers = np.flatnonzero(~solved | (matings > time)).tolist()
-    setup = trial.setup()  # a new one, so its budget is ours to cut
-    vars(setup)["max_matings"] = time
-    again = functools.partial(_repeat, job(setup, _record(trial, seed).seed, True), numbers)
+    setup = trial.setup(max_matings=time)
+    again = functools.partial(_repeat, job(setup, trial.stream(seed), True), numbers)
     done = parallel.batches(again, range(len(numbers)))
     return tuple(_ending(rows, trial.size) for batch in done for rows in batch.result)
 

@@ -63,8 +63,14 @@ class Trial(NamedTuple):
         reading = f" ({self.reading})" * (self.reading != "default")
         return f"{start} with ${family_named(self.crossover).latex}$ crossover{reading}"
 
-    def setup(self) -> Setup:
-        """Return the settings in full."""
+    def stream(self, seed: int) -> int:
+        """Return the ``rng`` of this trial's runs in a study with this seed."""
+        from porstheory.common.seeds import derive
+
+        return derive(seed, "/".join(map(str, self)))
+
+    def setup(self, **changes: Any) -> Setup:
+        """Return the settings in full, with any further ones that are given."""
         from porstheory.evolution.crossover import MarkovCrossover
         from porstheory.evolution.sampler import MarkovSampler
         from porstheory.evolution.setup import Setup
@@ -73,8 +79,8 @@ class Trial(NamedTuple):
         kind = checks.one_of(self.crossover, "crossover", ("plain", "none", "Ts", "Ts*"))
         reading = READINGS[checks.one_of(self.reading, "reading", READINGS)]
         if kind in ("plain", "none"):
-            return Setup(self.size, init=init, crossover_rate=int(kind == "plain"))
-        return Setup(self.size, init=init, crossover=MarkovCrossover(kind, **reading))
+            return Setup(self.size, init=init, crossover_rate=int(kind == "plain"), **changes)
+        return Setup(self.size, init=init, crossover=MarkovCrossover(kind, **reading), **changes)
 
 
 FIGURE_6 = (Trial("T"), Trial("T*"), Trial("Ts"), Trial("Ts*"))
@@ -113,10 +119,7 @@ class _Record:
     def __init__(self, trial: Trial, seed: int) -> None:
         import numpy as np
 
-        from porstheory.common.seeds import derive
-
-        self.setup = trial.setup()
-        self.seed = derive(seed, "/".join(map(str, trial)))
+        self.setup, self.seed = trial.setup(), trial.stream(seed)
         self.done: Outcome = np.empty(0, bool), np.empty(0, np.int64)
 
     def first(self, runs: int) -> Outcome:

@@ -5,7 +5,6 @@ import pytest
 
 import porstheory as pt
 from porstheory.claims import figure7 as cells
-from porstheory.claims.papers import pors_experiments as findings
 from porstheory.common.seeds import derive
 from porstheory.experiments import pors_paper
 from porstheory.experiments.descriptions import describe
@@ -77,7 +76,7 @@ def test_descriptions_are_scored_against_brute_force():
 
 def test_a_finding_needs_its_whole_interval():
     def judged(intervals, region, some=False):
-        found = findings._judged([Estimate(*one) for one in intervals], region, "", some)
+        found = judged([Estimate(*one) for one in intervals], region, "", some)
         return found.verdict, "contradict" in found.evidence
 
     near, wide, far = (1, 0.9, 1.1), (1, 0.5, 2), (3, 2, 4)

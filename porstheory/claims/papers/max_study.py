@@ -14,6 +14,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from porstheory.claims.intervals import (
+    ALIKE,
+    ALPHA,
+    FASTER,
+    MARGIN,
+    MUCH_SLOWER,
+    SLOWER,
+    in_words,
+    judged,
+)
 from porstheory.claims.ledger import Claim, Finding, all_claims
 from porstheory.claims.papers.max_theory import claim
 from porstheory.experiments import max_study
@@ -23,15 +33,13 @@ from porstheory.maxproblem.setup import Setup
 if TYPE_CHECKING:
     from porstheory.experiments.store import Result
 
-_ALPHA = 0.01
-#: An effect is little, or slight, within the first factor, and strong beyond the second.
-MARGIN, STRONG = 1.25, 2
+#: An effect is little, or slight, within the factor `MARGIN`, and strong beyond this one.
+STRONG = 2
 #: A set-up cannot solve the problem if it solves less than this share of its runs.
 NEVER = 0.02
 #: Capped runs make unlike times look alike, so past this share of them no effect is called small.
 MOST_CAPPED = 0.1
-_FASTER, _SLOWER, _MUCH_SLOWER = (0, 1), (1, math.inf), (MARGIN, math.inf)
-_ALIKE, _SLIGHTLY_FASTER = (1 / MARGIN, MARGIN), (1 / MARGIN, 1)
+_SLIGHTLY_FASTER = (1 / MARGIN, 1)
 # Of more ratios than this, the evidence shows only the one that decides.
 _LISTED = 3
 
@@ -88,12 +96,11 @@ def _ratios(
     results: Mapping[Setup, Result] | None = None,
 ) -> Finding:
     """Judge the ratios of mean generations. To need only `some` takes Bonferroni's correction."""
-    from porstheory.claims.papers.pors_experiments import _judged, _shown
     from porstheory.experiments.statistics import compare
 
     results = results or study.swept
     samples = {s: (results[s]["solved"], results[s]["generations"]) for p in pairs for s in p}
-    confidence = 1 - _ALPHA / (len(pairs) if some else 1)
+    confidence = 1 - ALPHA / (len(pairs) if some else 1)
     cap = max_study.STANDARD.max_generations
     ratios = [
         compare(samples[a], samples[b], horizon=cap, confidence=confidence).ratio for a, b in pairs
@@ -110,13 +117,13 @@ def _ratios(
         shown = [(max if some else min)(shown, key=room)]
         lead = f"the {'most' if some else 'least'} favourable of {len(pairs)} is "
     listed = "; ".join(
-        f"{label(pairs[at][0])} over {label(pairs[at][1])}: {_shown(ratios[at])}" for at in shown
+        f"{label(pairs[at][0])} over {label(pairs[at][1])}: {in_words(ratios[at])}" for at in shown
     )
     evidence = (
         f"Ratio of restricted mean generations, with {'joint ' * some}99% intervals "
         f"({_method(study)}): {lead}{listed}."
     )
-    found = _judged(ratios, region, evidence, some)
+    found = judged(ratios, region, evidence, some)
     capped = max(1 - solved.mean() for solved, _ in samples.values())
     if found.verdict == "reproduced" and least and most < math.inf and capped > MOST_CAPPED:
         hidden = (
@@ -127,17 +134,16 @@ def _ratios(
 
 
 def _never(study: Study, setup: Setup) -> Finding:
-    from porstheory.claims.papers.pors_experiments import _judged, _shown
     from porstheory.experiments.statistics import success_rate
 
     solved = study.swept[setup]["solved"]
-    share = success_rate(solved, confidence=1 - _ALPHA)
+    share = success_rate(solved, confidence=1 - ALPHA)
     evidence = (
         f"At {label(setup)}, the share of runs solved, with a 99% interval, is "
-        f"{_shown(share, '.3f')} ({_method(study)})."
+        f"{in_words(share, '.3f')} ({_method(study)})."
     )
     # The region is open at 0, where this interval may start, so only its upper end can fail.
-    return _judged([share._replace(low=share.low or math.ulp(0))], (0, NEVER), evidence)
+    return judged([share._replace(low=share.low or math.ulp(0))], (0, NEVER), evidence)
 
 
 @_finding(
@@ -147,7 +153,7 @@ def _never(study: Study, setup: Setup) -> Finding:
     "any two values of SELECTNUM from 10 to 40 are alike.",
 )
 def _plateau(study: Study) -> Finding:
-    return _ratios(study, _all_pairs("SELECTNUM", least=10), _ALIKE)
+    return _ratios(study, _all_pairs("SELECTNUM", least=10), ALIKE)
 
 
 @_finding(
@@ -157,7 +163,7 @@ def _plateau(study: Study) -> Finding:
     "of 0.4 takes longer.",
 )
 def _mutation_slows(study: Study) -> Finding:
-    return _ratios(study, _pairs("PROBMU", [(0.5, 0.1), (0.7, 0.3), (0.9, 0.5)]), _SLOWER)
+    return _ratios(study, _pairs("PROBMU", [(0.5, 0.1), (0.7, 0.3), (0.9, 0.5)]), SLOWER)
 
 
 @_finding(
@@ -187,7 +193,7 @@ def _crossover_alone(study: Study) -> Finding:
     "and 0.4 take longer than 0.9.",
 )
 def _reproduction_slows(study: Study) -> Finding:
-    return _ratios(study, _pairs("PROBCR", [(0.2, 0.9), (0.4, 0.9)]), _SLOWER)
+    return _ratios(study, _pairs("PROBCR", [(0.2, 0.9), (0.4, 0.9)]), SLOWER)
 
 
 @_finding(
@@ -207,7 +213,7 @@ def _some_reproduction(study: Study) -> Finding:
     "values of PROBLB from 0.1 to 0.9 are alike.",
 )
 def _style(study: Study) -> Finding:
-    return _ratios(study, _all_pairs("PROBLB", most=0.9), _ALIKE)
+    return _ratios(study, _all_pairs("PROBLB", most=0.9), ALIKE)
 
 
 @_finding(
@@ -217,7 +223,7 @@ def _style(study: Study) -> Finding:
     "more than a little.",
 )
 def _limbs_alone(study: Study) -> Finding:
-    return _ratios(study, _pairs("PROBLB", [(1, 0.5)]), _MUCH_SLOWER)
+    return _ratios(study, _pairs("PROBLB", [(1, 0.5)]), MUCH_SLOWER)
 
 
 @_finding(
@@ -227,7 +233,7 @@ def _limbs_alone(study: Study) -> Finding:
     "0.4, 0.7 and 1.",
 )
 def _few_nodes(study: Study) -> Finding:
-    return _ratios(study, _pairs("PROBND", [(0.1, 0.4), (0.1, 0.7), (0.1, 1)]), _FASTER)
+    return _ratios(study, _pairs("PROBND", [(0.1, 0.4), (0.1, 0.7), (0.1, 1)]), FASTER)
 
 
 @_finding(
@@ -238,7 +244,7 @@ def _few_nodes(study: Study) -> Finding:
 )
 def _sharing(study: Study) -> Finding:
     pairs = [pair for name in ("USEGLOBALITER", "PROBSND", "SENDTIME") for pair in _all_pairs(name)]
-    return _ratios(study, pairs, _ALIKE)
+    return _ratios(study, pairs, ALIKE)
 
 
 @_finding(
@@ -262,7 +268,7 @@ def _rare(study: Study) -> Finding:
     "and 135.",
 )
 def _short_delays(study: Study) -> Finding:
-    return _ratios(study, _pairs("SENDTIME", itertools.product([0, 10], [30, 75, 135])), _FASTER)
+    return _ratios(study, _pairs("SENDTIME", itertools.product([0, 10], [30, 75, 135])), FASTER)
 
 
 @_finding(
@@ -273,7 +279,7 @@ def _short_delays(study: Study) -> Finding:
 )
 def _limited(study: Study) -> Finding:
     limits = {"USEGLOBALITER": 450, "PROBSND": 0.1, "SENDTIME": 135}
-    return _ratios(study, [(setup_at(*one), max_study.STANDARD) for one in limits.items()], _ALIKE)
+    return _ratios(study, [(setup_at(*one), max_study.STANDARD) for one in limits.items()], ALIKE)
 
 
 def _strong(study: Study, pairs: list[_Pair]) -> Finding:
@@ -309,4 +315,4 @@ def _mix(study: Study) -> Finding:
 def _tuning(study: Study) -> Finding:
     standard, *chosen = max_study.best_settings(study.swept).values()
     pairs = [(setup, standard) for setup in chosen]
-    return _ratios(study, pairs, _FASTER, some=True, results=study.fresh)
+    return _ratios(study, pairs, FASTER, some=True, results=study.fresh)

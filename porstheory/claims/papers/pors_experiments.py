@@ -7,10 +7,21 @@ were fixed before they were run.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from porstheory.claims.intervals import (
+    ALIKE,
+    ALPHA,
+    FASTER,
+    MARGIN,
+    MUCH_FASTER,
+    MUCH_SLOWER,
+    SLOWER,
+    deeper,
+    in_words,
+    judged,
+)
 from porstheory.claims.ledger import Finding, claim
 from porstheory.claims.printed import FIGURE_7
 from porstheory.common.defaults import SEED
@@ -28,41 +39,9 @@ from porstheory.experiments.pors_paper import (
 from porstheory.theory.family import FAMILIES
 
 if TYPE_CHECKING:
-    from porstheory.experiments.statistics import Estimate
-
-_ALPHA = 0.01
-#: A time is substantially longer if it is so by this factor, and alike if it is within it.
-_MARGIN = 1.25
-_FASTER, _SLOWER = (0, 1), (1, math.inf)
-_MUCH_FASTER, _MUCH_SLOWER, _ALIKE = (0, 1 / _MARGIN), (_MARGIN, math.inf), (1 / _MARGIN, _MARGIN)
+    pass
 
 _T, _STAR, _TS, _TS_STAR = FIGURE_6
-
-
-def _runs(usual: int, deep: bool) -> int:
-    return usual * (5 if deep else 1)
-
-
-def _shown(estimate: Estimate, spec: str = ".2f") -> str:
-    value, low, high = (r"$\infty$" if x == math.inf else format(x, spec) for x in estimate)
-    return f"{value} ({low} to {high})"
-
-
-def _judged(
-    estimates: Sequence[Estimate], region: tuple[float, float], evidence: str, some: bool = False
-) -> Finding:
-    """Judge that every true value, or `some` one, is inside `region`."""
-    least, most = region
-    inside = [least < low and high <= most for _, low, high in estimates]
-    outside = [high < least or most < low for _, low, high in estimates]
-    where = f"between {least:g} and {most:g}"
-    where = f"above {least:g}" if most == math.inf else where if least else f"below {most:g}"
-    text = f"{evidence} The finding needs {'some' if some else 'each'} interval {where}."
-    if any(inside) if some else all(inside):
-        return Finding("reproduced", text)
-    refuted = all(outside) if some else any(outside)
-    ending = "contradict it" if refuted else "neither show nor exclude it"
-    return Finding("not reproduced", f"{text} The runs {ending}.")
 
 
 def _ratios(
@@ -73,18 +52,18 @@ def _ratios(
 
     pairs = list(pairs)
     found = outcomes([trial for pair in pairs for trial in pair], runs, SEED)
-    confidence = 1 - _ALPHA / (len(pairs) if some else 1)
+    confidence = 1 - ALPHA / (len(pairs) if some else 1)
     ratios = [compare(found[a], found[b], confidence=confidence).ratio for a, b in pairs]
     names = [
         f"{a.label} over {b.label}" if a.size == b.size else f"{a.size} nodes over {b.size}"
         for a, b in pairs
     ]
-    listed = "; ".join(f"{name}, {_shown(r)}" for name, r in zip(names, ratios, strict=True))
+    listed = "; ".join(f"{name}, {in_words(r)}" for name, r in zip(names, ratios, strict=True))
     evidence = (
         f"Ratio of restricted mean times, with {'joint ' * some}99% intervals ({runs:,} runs of "
         f"each, seed {SEED}): {listed}."
     )
-    return _judged(ratios, region, evidence, some)
+    return judged(ratios, region, evidence, some)
 
 
 @claim(
@@ -95,7 +74,7 @@ def _ratios(
     kind="experiment",
 )
 def _helpful(deep: bool) -> Finding:
-    return _ratios([(trial, _T) for trial in FIGURE_6[1:]], _FASTER, _runs(CURVE_RUNS, deep))
+    return _ratios([(trial, _T) for trial in FIGURE_6[1:]], FASTER, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -106,7 +85,7 @@ def _helpful(deep: bool) -> Finding:
     kind="experiment",
 )
 def _middle(deep: bool) -> Finding:
-    return _ratios([(_STAR, _TS)], _ALIKE, _runs(CURVE_RUNS, deep))
+    return _ratios([(_STAR, _TS)], ALIKE, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -117,7 +96,7 @@ def _middle(deep: bool) -> Finding:
 )
 def _best(deep: bool) -> Finding:
     pairs = [(_TS_STAR, trial) for trial in FIGURE_6[:-1]]
-    return _ratios(pairs, _MUCH_FASTER, _runs(CURVE_RUNS, deep))
+    return _ratios(pairs, MUCH_FASTER, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -130,15 +109,15 @@ def _best(deep: bool) -> Finding:
 def _stragglers(deep: bool) -> Finding:
     from porstheory.experiments.statistics import median_time, success_rate
 
-    runs = _runs(CURVE_RUNS, deep)
+    runs = deeper(CURVE_RUNS, deep)
     solved, matings = outcomes([_TS], runs, SEED)[_TS]
     limit = 3 * median_time(solved, matings).value
-    share = success_rate(matings > limit, confidence=1 - _ALPHA)
+    share = success_rate(matings > limit, confidence=1 - ALPHA)
     evidence = (
         f"The share of runs over {limit:,.0f} mating events, with a 99% interval, is "
-        f"{_shown(share, '.3f')} ({runs:,} runs, seed {SEED})."
+        f"{in_words(share, '.3f')} ({runs:,} runs, seed {SEED})."
     )
-    return _judged([share], (0.005, 0.105), evidence)
+    return judged([share], (0.005, 0.105), evidence)
 
 
 @claim(
@@ -154,25 +133,25 @@ def _failures(deep: bool) -> Finding:
     from porstheory.claims.figure7 import counts
     from porstheory.experiments.statistics import Estimate, holm, success_rate
 
-    runs = _runs(CELL_RUNS, deep)
+    runs = deeper(CELL_RUNS, deep)
     p_values, gaps = [], {}
     for size, row in counts(FIGURE_7, runs, SEED).items():
         cells = [cell.final_failure for cell in row.values()]
         p_values += [cell.p_value() for cell in cells]
-        rate = success_rate(np.concatenate([c.happened for c in cells]), confidence=1 - _ALPHA)
+        rate = success_rate(np.concatenate([c.happened for c in cells]), confidence=1 - ALPHA)
         printed = sum(cell.printed or 0 for cell in cells) / (len(cells) * SECTION_5_RUNS)
         gaps[size] = Estimate(*(part - printed for part in rate))
     worst = max(gaps, key=lambda size: max(-gaps[size].low, gaps[size].high))
     least = holm(p_values).min()
     evidence = (
         f"In Fisher's exact tests of the {len(p_values)} cells ({runs:,} runs of each, seed "
-        f"{SEED}), the least $p$ after Holm's correction is {least:.2g}; it must exceed {_ALPHA}. "
+        f"{SEED}), the least $p$ after Holm's correction is {least:.2g}; it must exceed {ALPHA}. "
         f"The 99% interval of our rate less the printed one reaches furthest at {worst} nodes: "
-        f"{_shown(gaps[worst], '.3f')}."
+        f"{in_words(gaps[worst], '.3f')}."
     )
-    if least <= _ALPHA:
+    if least <= ALPHA:
         return Finding("not reproduced", evidence)
-    return _judged(list(gaps.values()), (-0.1, 0.1), evidence)
+    return judged(list(gaps.values()), (-0.1, 0.1), evidence)
 
 
 @claim(
@@ -188,22 +167,22 @@ def _degraded(deep: bool) -> Finding:
 
     from porstheory.claims.figure7 import counts
 
-    runs = _runs(CELL_RUNS, deep)
+    runs = deeper(CELL_RUNS, deep)
     failed = {name: cell.final_failure.ours for name, cell in counts([15], runs, SEED)[15].items()}
     table = [[failed[name], runs - failed[name]] for name in ("Ts*", "T")]
     p_value = fisher_exact(np.array(table), alternative="greater").pvalue
     listed = ", ".join(f"{count} from ${FAMILIES[name].latex}$" for name, count in failed.items())
     return Finding(
-        "reproduced" if p_value < _ALPHA else "not reproduced",
+        "reproduced" if p_value < ALPHA else "not reproduced",
         f"Failures in {runs:,} runs of each (seed {SEED}): {listed}. Fisher's exact one-sided test "
         f"of the last against the first has $p$ = {p_value:.2g}; the finding needs less than "
-        f"{_ALPHA}.",
+        f"{ALPHA}.",
     )
 
 
 def _by_size(pairs: Iterable[tuple[int, int]], deep: bool) -> Finding:
     trials = [(Trial("T", size=slow), Trial("T", size=fast)) for slow, fast in pairs]
-    return _ratios(trials, _SLOWER, _runs(CELL_RUNS, deep))
+    return _ratios(trials, SLOWER, deeper(CELL_RUNS, deep))
 
 
 @claim(
@@ -238,7 +217,7 @@ _WITH_AND_WITHOUT = [(Trial(init, "Ts"), Trial(init)) for init in ("T", "Ts")]
     kind="experiment",
 )
 def _first_population(deep: bool) -> Finding:
-    return _ratios([(_TS, Trial("T", "Ts"))], _FASTER, _runs(CURVE_RUNS, deep))
+    return _ratios([(_TS, Trial("T", "Ts"))], FASTER, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -248,7 +227,7 @@ def _first_population(deep: bool) -> Finding:
     kind="experiment",
 )
 def _little_benefit(deep: bool) -> Finding:
-    return _ratios(_WITH_AND_WITHOUT, _ALIKE, _runs(CURVE_RUNS, deep))
+    return _ratios(_WITH_AND_WITHOUT, ALIKE, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -259,7 +238,7 @@ def _little_benefit(deep: bool) -> Finding:
     kind="experiment",
 )
 def _some_benefit(deep: bool) -> Finding:
-    return _ratios(_WITH_AND_WITHOUT, _FASTER, _runs(CURVE_RUNS, deep), some=True)
+    return _ratios(_WITH_AND_WITHOUT, FASTER, deeper(CURVE_RUNS, deep), some=True)
 
 
 @claim(
@@ -269,7 +248,7 @@ def _some_benefit(deep: bool) -> Finding:
     kind="experiment",
 )
 def _first_population_star(deep: bool) -> Finding:
-    return _ratios([(_TS_STAR, Trial("T", "Ts*"))], _FASTER, _runs(SECTION_7_RUNS, deep))
+    return _ratios([(_TS_STAR, Trial("T", "Ts*"))], FASTER, deeper(SECTION_7_RUNS, deep))
 
 
 @claim(
@@ -280,7 +259,7 @@ def _first_population_star(deep: bool) -> Finding:
     kind="experiment",
 )
 def _slowdown(deep: bool) -> Finding:
-    return _ratios([(Trial("Ts*", "Ts*"), _TS_STAR)], _MUCH_SLOWER, _runs(CURVE_RUNS, deep))
+    return _ratios([(Trial("Ts*", "Ts*"), _TS_STAR)], MUCH_SLOWER, deeper(CURVE_RUNS, deep))
 
 
 @claim(
@@ -291,7 +270,7 @@ def _slowdown(deep: bool) -> Finding:
 )
 def _any_reading(deep: bool) -> Finding:
     pairs = [(trial, _TS_STAR) for trial in reading_trials("Ts*", "Ts*")]
-    return _ratios(pairs, _MUCH_SLOWER, _runs(SECTION_7_RUNS, deep), some=True)
+    return _ratios(pairs, MUCH_SLOWER, deeper(SECTION_7_RUNS, deep), some=True)
 
 
 @claim(
@@ -303,4 +282,4 @@ def _any_reading(deep: bool) -> Finding:
 )
 def _mutation(deep: bool) -> Finding:
     pair = Trial("Ts*", "none"), Trial("Ts*", "Ts*")
-    return _ratios([pair], (0, _MARGIN), _runs(CELL_RUNS, deep))
+    return _ratios([pair], (0, MARGIN), deeper(CELL_RUNS, deep))

@@ -7,8 +7,13 @@ the runs, with their radii and thresholds, were fixed before they were run.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from porstheory.claims.intervals import (
+    ALPHA,
+    deeper,
+    in_words,
+    judged,
+)
 from porstheory.claims.ledger import Finding, claim
-from porstheory.claims.papers.pors_experiments import _ALPHA, _judged, _runs, _shown
 from porstheory.common.defaults import SEED
 from porstheory.experiments.pors_paper import CELL_RUNS, CURVE_RUNS, NODES, Trial
 from porstheory.theory.family import FAMILIES
@@ -26,12 +31,12 @@ def _most(samples: Mapping[str, Sequence[bool]], evidence: str) -> Finding:
 
     if not all(samples.values()):
         return Finding("not reproduced", "A set-up has no such run.")
-    shares = [success_rate(sample, confidence=1 - _ALPHA) for sample in samples.values()]
+    shares = [success_rate(sample, confidence=1 - ALPHA) for sample in samples.values()]
     listed = "; ".join(
-        f"from {name}, {sum(sample)} of {len(sample)}, or {_shown(share)}"
+        f"from {name}, {sum(sample)} of {len(sample)}, or {in_words(share)}"
         for (name, sample), share in zip(samples.items(), shares, strict=True)
     )
-    return _judged(shares, (0.5, 1), f"{evidence} With 99% intervals, it is so: {listed}.")
+    return judged(shares, (0.5, 1), f"{evidence} With 99% intervals, it is so: {listed}.")
 
 
 @claim(
@@ -65,7 +70,7 @@ def _local_optima(deep: bool) -> Finding:
 def _failures_at_27(deep: bool) -> Finding:
     from porstheory.experiments.endings import failed_endings
 
-    runs = _runs(CELL_RUNS, deep)
+    runs = deeper(CELL_RUNS, deep)
     trials = [Trial(name, size=15) for name in FAMILIES]
     found = {trial.label: failed_endings(trial, runs, SEED) for trial in trials}
     best = Counter(end.best for ends in found.values() for end in ends)
@@ -90,7 +95,7 @@ def _failures_at_27(deep: bool) -> Finding:
 def _stragglers_trapped(deep: bool) -> Finding:
     from porstheory.experiments.endings import slow_endings, trap_landscape
 
-    runs, trial = _runs(CURVE_RUNS, deep), Trial("Ts")
+    runs, trial = deeper(CURVE_RUNS, deep), Trial("Ts")
     time, ends = slow_endings(trial, runs, SEED)
     best = Counter(end.best for end in ends)
     unsure = sum(end.trapped_share <= 0.5 < end.trapped_share + end.unknown_share for end in ends)

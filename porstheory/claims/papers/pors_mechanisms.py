@@ -10,8 +10,14 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from porstheory.claims.intervals import (
+    ALPHA,
+    FASTER,
+    deeper,
+    in_words,
+    judged,
+)
 from porstheory.claims.ledger import Finding, claim
-from porstheory.claims.papers.pors_experiments import _ALPHA, _FASTER, _judged, _runs, _shown
 from porstheory.common.defaults import SEED
 from porstheory.experiments import section8
 from porstheory.experiments.pors_paper import CELL_RUNS, NODES, Trial, outcomes
@@ -19,7 +25,7 @@ from porstheory.experiments.pors_paper import CELL_RUNS, NODES, Trial, outcomes
 if TYPE_CHECKING:
     from porstheory.experiments.strengths import Survey
 
-_CONFIDENCE = 1 - _ALPHA
+_CONFIDENCE = 1 - ALPHA
 _POSITIVE = (0, math.inf)
 _SIZE = section8.SIZES[-1]
 
@@ -38,7 +44,7 @@ def _number_of_optima(deep: bool) -> Finding:
     from porstheory.claims.difficulty import explained_share
     from porstheory.theory.optima import count_optimal_trees
 
-    runs, sizes = _runs(CELL_RUNS, deep), range(9, 17)
+    runs, sizes = deeper(CELL_RUNS, deep), range(9, 17)
     found = outcomes([Trial("T", size=size) for size in sizes], runs, SEED)
     times = np.array([matings for _, matings in found.values()])
     optima, rival = (
@@ -46,29 +52,29 @@ def _number_of_optima(deep: bool) -> Finding:
         for ease in (np.log([count_optimal_trees(k) for k in sizes]), [k % 3 > 0 for k in sizes])
     )
     evidence = (
-        f"The share, with a 99% bootstrap interval, is {_shown(optima)} ({runs:,} runs of each "
+        f"The share, with a 99% bootstrap interval, is {in_words(optima)} ({runs:,} runs of each "
         f"size, seed {SEED}). This can show an association, not a cause: the size fixes the number "
-        f"of optima and the local optima alike. Merely whether 3 divides it fits {_shown(rival)}."
+        f"of optima and the local optima alike. Merely whether 3 divides it fits {in_words(rival)}."
     )
-    return _judged([optima], (0.5, math.inf), evidence)
+    return judged([optima], (0.5, math.inf), evidence)
 
 
 def _rare(one_sided: bool, deep: bool) -> Finding:
     from porstheory.claims.true_crossover import binding_chances
     from porstheory.experiments.means import mean
 
-    runs = _runs(100, deep)
+    runs = deeper(100, deep)
     samples = {time: binding_chances(one_sided, time, runs, SEED) for time in (0, 500, 2000)}
     chances = [mean(sample, _CONFIDENCE) for sample in samples.values()]
     listed = "; ".join(
-        f"{_shown(chance)} after {time:,} events ({len(sample)} runs)"
+        f"{in_words(chance)} after {time:,} events ({len(sample)} runs)"
         for (time, sample), chance in zip(samples.items(), chances, strict=True)
     )
     evidence = (
         f"The exact chance over all edges, for a random pair from each unsolved run of {runs:,} "
         f"(seed {SEED}), has the mean and 99% interval {listed}."
     )
-    return _judged(chances, (0, 0.25), evidence)
+    return judged(chances, (0, 0.25), evidence)
 
 
 @claim(
@@ -95,7 +101,7 @@ def _true_crossover_one_sided(deep: bool) -> Finding:
 def _surveys(deep: bool) -> tuple[Survey, Survey, str]:
     from porstheory.experiments.strengths import survey
 
-    runs = _runs(section8.SURVEY_RUNS, deep)
+    runs = deeper(section8.SURVEY_RUNS, deep)
     method = f"At the end of {runs:,} runs of {_SIZE} nodes (seed {SEED}), with 99% intervals,"
     return survey(_SIZE, runs, SEED), survey(_SIZE, runs, SEED, neutral=True), method
 
@@ -113,10 +119,10 @@ def _small_set(deep: bool) -> Finding:
     inherited, neutral, method = _surveys(deep)
     ours, control = (mean(one.match_within(), _CONFIDENCE) for one in (inherited, neutral))
     evidence = (
-        f"{method} the chance is {_shown(ours, '.3f')}. In the neutral control, which only loses "
-        f"diversity and is not judged, it is {_shown(control, '.3f')}."
+        f"{method} the chance is {in_words(ours, '.3f')}. In the neutral control, which only loses "
+        f"diversity and is not judged, it is {in_words(control, '.3f')}."
     )
-    return _judged([ours], (0.25, math.inf), evidence)
+    return judged([ours], (0.25, math.inf), evidence)
 
 
 @claim(
@@ -133,10 +139,10 @@ def _convergence(deep: bool) -> Finding:
     within = difference(ours.match_within(), control.match_within(), _CONFIDENCE).estimate
     across = difference(ours.match_across(), control.match_across(), _CONFIDENCE).estimate
     evidence = (
-        f"{method} the chance of a match exceeds the control's by {_shown(within, '.4f')} within "
-        f"a run, and by {_shown(across, '.4f')} across runs."
+        f"{method} the chance of a match exceeds the control's by {in_words(within, '.4f')} within "
+        f"a run, and by {in_words(across, '.4f')} across runs."
     )
-    return _judged([within, across], _POSITIVE, evidence)
+    return judged([within, across], _POSITIVE, evidence)
 
 
 @claim(
@@ -158,17 +164,17 @@ def _fragments(deep: bool) -> Finding:
         excess = difference(gaps, control.macro_contrast(macro), _CONFIDENCE).estimate
         estimates += [gap, excess]
         parts.append(
-            f"{_shown(gap, '.3f')} for {macro}, or {_shown(excess, '.3f')} net of the control"
+            f"{in_words(gap, '.3f')} for {macro}, or {in_words(excess, '.3f')} net of the control"
         )
     evidence = f"{method} internal less peripheral strength is {'; and '.join(parts)}."
-    return _judged(estimates, _POSITIVE, evidence)
+    return judged(estimates, _POSITIVE, evidence)
 
 
 def _helps(use: str, deep: bool) -> Finding:
     from porstheory.experiments.means import difference
     from porstheory.experiments.transfer import lesson_times
 
-    runs = _runs(section8.TRIAL_RUNS, deep)
+    runs = deeper(section8.TRIAL_RUNS, deep)
     ours = lesson_times(use, runs=runs)
     plain, control = (
         difference(other, ours, _CONFIDENCE).estimate
@@ -179,10 +185,10 @@ def _helps(use: str, deep: bool) -> Finding:
     )
     evidence = (
         f"Over {section8.LESSONS} independent lessons ({runs:,} trial runs of each set-up, seed "
-        f"{SEED}), the mating events saved, with 99% intervals, are {_shown(plain, ',.0f')} "
-        f"against the plain GA and {_shown(control, ',.0f')} against the control."
+        f"{SEED}), the mating events saved, with 99% intervals, are {in_words(plain, ',.0f')} "
+        f"against the plain GA and {in_words(control, ',.0f')} against the control."
     )
-    return _judged([plain, control], _POSITIVE, evidence)
+    return judged([plain, control], _POSITIVE, evidence)
 
 
 @claim(
@@ -218,7 +224,7 @@ def _faster(deep: bool) -> Finding:
     from porstheory.experiments.statistics import compare
     from porstheory.experiments.strengths import inherited_outcome
 
-    runs = _runs(section8.SPEED_RUNS, deep)
+    runs = deeper(section8.SPEED_RUNS, deep)
     ours, neutral = (inherited_outcome(NODES, runs, SEED, neutral=flag) for flag in (False, True))
     plain, control = (
         compare(ours, other, confidence=_CONFIDENCE).ratio
@@ -226,6 +232,6 @@ def _faster(deep: bool) -> Finding:
     )
     evidence = (
         f"Ratio of restricted mean times, with 99% intervals ({runs:,} runs of each, seed {SEED}): "
-        f"{_shown(plain)} over plain crossover, and {_shown(control)} over the control."
+        f"{in_words(plain)} over plain crossover, and {in_words(control)} over the control."
     )
-    return _judged([plain, control], _FASTER, evidence)
+    return judged([plain, control], FASTER, evidence)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from porstheory.common.checks import listed, whole
 from porstheory.common.defaults import SEED
 from porstheory.experiments.pors_paper import CELL_RUNS, CURVE_RUNS, FIGURE_6, NODES, Trial
-from porstheory.tables.catalogue.pors_experiments import _method
+from porstheory.tables.catalogue.pors_experiments import method_sentence
 from porstheory.tables.landscapes import MOVES, plateau_plot, summary_table
 from porstheory.tables.model import Cell, Column, Markup, Plot, Table
 from porstheory.tables.registry import entry
@@ -85,7 +85,7 @@ def failed_runs(sizes: Sequence[int] = (15,), runs: int = CELL_RUNS, seed: int =
     return _endings(
         {trial: failed_endings(trial, runs, seed) for trial in trials},
         "The last populations of the runs that never found an optimal tree of $n$ nodes",
-        _method(runs, seed),
+        method_sentence(runs, seed),
     )
 
 
@@ -100,7 +100,7 @@ def slow_runs(runs: int = CURVE_RUNS, seed: int = SEED) -> Table:
         {trial: ends},
         f"The populations with no optimal tree of $n = {NODES}$ nodes after {time:,} mating "
         f"events, by when {1 - SLOW_SHARE:.0%} of the runs have ended",
-        _method(runs, seed),
+        method_sentence(runs, seed),
     )
 
 

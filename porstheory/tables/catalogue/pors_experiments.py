@@ -70,7 +70,7 @@ def figure7(
     return Table(
         f"Populations, out of {runs:,}, that held an optimal tree of $k$ nodes at the start, and "
         f"that never found one, by the family of the first population. It is Figure 7 of {_PAPER}, "
-        f"run afresh. {_method(runs, seed)}",
+        f"run afresh. {method_sentence(runs, seed)}",
         [
             Column("k", "$k$"),
             *(
@@ -152,7 +152,7 @@ def figure7_intervals(
     return {
         f"figure7-intervals-{event.partition('_')[0]}": Table(
             f"Populations that {subject}, with exact 95% intervals, beside our copy of Figure 7 "
-            f"of {_PAPER}. {_method(runs, seed)}",
+            f"of {_PAPER}. {method_sentence(runs, seed)}",
             columns,
             rows[event],
             [note] * bool(p_values),
@@ -173,7 +173,7 @@ def solution_times(runs: int = CURVE_RUNS, seed: int = SEED) -> dict[str, Table 
     pairs += [(trial, Trial(trial.init)) for trial in trials if trial.crossover != "plain"]
     pairs.append((single, Trial("T", "Ts")))
     about = f"at {NODES} nodes, for Figures 6, 11 and 12 of {_PAPER}. {_LABELS}"
-    method = _method(runs, seed)
+    method = method_sentence(runs, seed)
     return {
         "solution-times": summary_table(samples, _UNIT, f"Times to solution {about} {method}"),
         "solution-times-compared": comparison_table(
@@ -217,7 +217,7 @@ def crossover_readings(runs: int = SECTION_7_RUNS, seed: int = SEED) -> Table:
         f"Readings of the Markov crossover in section 7 of {_PAPER}, at {NODES} nodes, each "
         "against plain crossover from the same family. The paper finds little difference for "
         rf"$\mathcal{{T}}_s$, and a ratio well above 1 for $\mathcal{{T}}_s^*$. "
-        + _method(runs, seed),
+        + method_sentence(runs, seed),
         [
             Column("init", "First trees"),
             Column("crossover", "Crossover"),
@@ -296,7 +296,7 @@ def _curves(
         f"The share of populations that have found an optimal tree of {NODES} nodes, {subject}.",
         f"It is Figure {number} of {_PAPER}, run afresh.",
         remark,
-        _method(runs, seed),
+        method_sentence(runs, seed),
     ]
     return success_plot(samples, _UNIT, " ".join(filter(None, sentences)), bands=bands)
 
@@ -309,7 +309,7 @@ def _runs(runs: int, seed: int) -> str:
     )
 
 
-def _method(runs: int, seed: int) -> str:
+def method_sentence(runs: int, seed: int) -> str:
     return (
         rf"{_runs(runs, seed)} The root of a first tree from $\mathcal{{T}}_s$ or "
         r"$\mathcal{T}_s^*$ is never a store: the paper does not say so, but that fits its "
