@@ -76,7 +76,7 @@ def test_descriptions_are_scored_against_brute_force():
 
 def test_a_finding_needs_its_whole_interval():
     def judged(intervals, region, some=False):
-        found = judged([Estimate(*one) for one in intervals], region, "", some)
+        found = judging.judged([Estimate(*one) for one in intervals], region, "", some)
         return found.verdict, "contradict" in found.evidence
 
     near, wide, far = (1, 0.9, 1.1), (1, 0.5, 2), (3, 2, 4)
