@@ -5,6 +5,7 @@ import pytest
 
 import porstheory as pt
 from porstheory.claims import figure7 as cells
+from porstheory.claims import intervals as judging
 from porstheory.common.seeds import derive
 from porstheory.experiments import pors_paper
 from porstheory.experiments.descriptions import describe
