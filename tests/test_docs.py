@@ -11,8 +11,11 @@ from pathlib import Path
 import pytest
 
 import porstheory
+from tests import manual
+from tests.manual import ROOT
 
-ROOT = Path(__file__).parents[1]
+# The tests of MPI and of Dask run these pages' scripts.
+NEED_MORE_PROCESSES = ("max.rst", "clusters.rst")
 PAGES = [ROOT / "README.rst", *sorted((ROOT / "docs").glob("*.rst"))]
 PACKAGE = Path(porstheory.__file__).parent
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -20,13 +23,6 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 def holding(pattern, paths):
     return [path for path in paths if re.search(pattern, path.read_text("utf-8"), re.MULTILINE)]
-
-
-def sessions(text):
-    """Yield each command of the console blocks, with the output shown below it."""
-    for block in re.findall(r"code-block:: console\n((?:\n| +.*\n)+)", text):
-        for command, shown in re.findall(r"^ *\$ ((?:.*\\\n)*.*)\n((?: +[^$ ].*\n)*)", block, re.M):
-            yield command, shown
 
 
 @pytest.mark.parametrize("page", holding(">>> ", PAGES), ids=lambda page: page.name)
@@ -49,11 +45,16 @@ def test_examples_of_a_module(path, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", holding("code-block:: console", PAGES), ids=lambda page: page.name)
-def test_commands_of_a_page(page, tmp_path):
+@pytest.mark.parametrize(
+    "page", holding("code-block:: (console|python)", PAGES), ids=lambda page: page.name
+)
+def test_commands_and_scripts_of_a_page(page, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    examples = list(sessions(page.read_text("utf-8")))
-    assert examples
+    examples = list(manual.commands(page))
+    if manual.blocks(page, "python") and page.name not in NEED_MORE_PROCESSES:
+        (tmp_path / "example.py").write_text(manual.script(page), "utf-8")
+        examples.append(("python example.py", ""))
+    assert examples or page.name in NEED_MORE_PROCESSES
     for command, shown in examples:
         done = subprocess.run(
             command,

@@ -30,7 +30,7 @@ def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
     try:
         import distributed
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'porstheory[dask]'") from None
+        raise InputError("a cluster needs Dask: pip install distributed") from None
     try:
         client = distributed.Client(address.strip(), timeout=timeout, set_as_default=False)
     except (ValueError, OverflowError) as error:

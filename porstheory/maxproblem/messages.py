@@ -35,7 +35,7 @@ def world() -> Any:
         cause = str(error).partition("\n")[0]
         raise InputError(
             f"MPI needs mpi4py and an MPI library ({cause}); "
-            "pip install 'porstheory[mpi]', and mpich if there is no mpiexec"
+            "pip install mpi4py, and mpich if there is no mpiexec"
         ) from None
     return MPI.COMM_WORLD
 

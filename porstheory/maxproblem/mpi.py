@@ -39,7 +39,7 @@ def evolve(
 
     Returns
     -------
-    Runs or None
+    porstheory.maxproblem.Runs or None
         The runs on rank 0, and None on the others.
     """
     with master(comm) as leader:

@@ -83,7 +83,7 @@ def test_bad_arguments_are_refused(args, cause):
 
 def test_a_missing_mpi4py_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "mpi4py", None)
-    assert "pip install 'porstheory[mpi]'" in refusal("max", "--mpi")
+    assert "pip install mpi4py" in refusal("max", "--mpi")
 
 
 def test_whole_values_are_shown_in_full():

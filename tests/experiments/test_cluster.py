@@ -18,6 +18,7 @@ from porstheory.common import parallel
 from porstheory.experiments import store
 from porstheory.experiments.cluster import connect
 from porstheory.experiments.pors import PORS
+from tests import manual
 
 SETUPS = {
     "plain": pt.Setup(12, population=30, max_matings=2000),
@@ -90,6 +91,9 @@ def test_dask_gives_the_local_results_also_when_a_worker_is_killed(
         done = parallel.batches(lambda _: os.getpid(), range(40))
         assert {batch.result for batch in done} == {worker.pid for worker in started}
         assert columns() == local
+        example = manual.script("docs/clusters.rst").replace("tcp://127.0.0.1:8786", address)
+        printed = subprocess.check_output([sys.executable, "-c", example])
+        assert float(printed) == pt.evolve(16, runs=1000, rng=1, workers=2).matings.mean()
         assert columns(store.Problem("pors", PORS.columns, job), folder=tmp_path / "dask") == local
         assert {worker.poll() for worker in started} == {None, -9}
     for file in (tmp_path / "local").glob("pors-*"):

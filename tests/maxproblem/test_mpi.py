@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from porstheory import maxproblem
+from tests import manual
 from tests.command_line import run
 
 MPIEXEC = shutil.which("mpiexec", path=Path(sys.executable).parent)
@@ -195,3 +197,9 @@ def test_the_reports_own_setup_prints_what_one_process_does(tmp_path, deep):
     count = 9 if deep else 2
     args = "--islands", count - 1, "--runs", 2
     assert finished(count, tmp_path, *COMMAND, *args)[:2] == (0, run("max", *args).out)
+
+
+def test_the_script_in_the_manual(tmp_path):
+    status, out, err = finished(3, tmp_path, "-c", manual.script("docs/max.rst"))
+    assert status == 0, err
+    assert out.startswith(str(maxproblem.evolve(6, islands=2, runs=5, rng=1).generations))
