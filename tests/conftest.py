@@ -8,6 +8,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
 
 
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--deep"):
+        items[:] = [item for item in items if not item.get_closest_marker("deep")]
+
+
 @pytest.fixture(scope="session")
 def deep(request):
     return request.config.getoption("--deep")

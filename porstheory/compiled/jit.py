@@ -18,7 +18,7 @@ def kernel(function: Compiled) -> Compiled:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk.
 
     numba's cache misses edits to callees in other files, so the cache's name carries a digest of
-    all compiled code in the function's folder and in this one. A kernel must not be recursive.
+    all the source in the function's folder and in this one. A kernel must not be recursive.
     """
     folders = Path(inspect.getfile(function)).parent, Path(__file__).parent
     function.__qualname__ += "_" + "".join(map(_digest, folders))
@@ -47,8 +47,7 @@ def _helper(function: Compiled, **options: bool) -> Compiled:
 @functools.cache
 def _digest(folder: Path) -> str:
     sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    compiled = b"".join(text for text in sources if b"porstheory.compiled" in text)
-    return hashlib.sha256(compiled).hexdigest()[:8]
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:8]
 
 
 class _Notice(event.Listener):

@@ -64,7 +64,7 @@ def run_batch(
     for run in range(len(states)):
         rng = pointer(states) + 4 * run
         solved, matings = _populate(rng, plan, members, pointer(stop)), 0
-        if not solved:
+        if not solved and not stop[0]:
             solved, matings = _evolve(rng, plan, members, pointer(stop))
         if stop[0]:
             return

@@ -63,17 +63,12 @@ def test_a_second_process_loads_what_the_first_compiled(warm):
     assert run(folder) == (111, True, False)
 
 
-MISSED = pytest.mark.xfail(strict=True, reason="the digest skips files that do not name the layer")
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new", "answer"),
     [
         ("toy/callee.py", "100", "200", 211),
-        pytest.param("toy/constants.py", "10", "20", 121, marks=MISSED),
-        pytest.param(
-            "compiled/bits.py", "ir.IntType(64)(64)", "ir.IntType(64)(65)", 112, marks=MISSED
-        ),
+        ("toy/constants.py", "10", "20", 121),
+        ("compiled/bits.py", "ir.IntType(64)(64)", "ir.IntType(64)(65)", 112),
     ],
 )
 def test_an_edit_to_another_file_is_noticed(warm, name, old, new, answer):

@@ -26,9 +26,8 @@ def printed(**variables):
     return subprocess.check_output(command, env=os.environ | variables, text=True).splitlines()
 
 
-def test_a_generic_processor_gives_the_same_runs(deep, tmp_path):
-    if not deep:
-        pytest.skip("it compiles both engines afresh; pass --deep")
+@pytest.mark.deep
+def test_a_generic_processor_gives_the_same_runs(tmp_path):
     generic = printed(NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=str(tmp_path))
     assert len(generic) == 19
     assert generic == printed()

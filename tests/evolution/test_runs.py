@@ -117,7 +117,6 @@ def test_settings_tell_every_set_up_apart():
     assert len(texts) == len(changes)
 
 
-@pytest.mark.xfail(reason="a mating event follows, among members that were never made")
 def test_a_run_that_is_stopped_in_its_first_population_does_no_harm():
     program = (
         "import porstheory as pt; from tests.evolution_harness import run_when_stopped\n"
