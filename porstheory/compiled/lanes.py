@@ -1,6 +1,6 @@
 """Short vectors for compiled code, which LLVM maps to whatever SIMD the processor has.
 
-Lanes take the operators ``+ - * & | >> < == !=`` item by item, as numpy arrays do, with lanes or
+Lanes take the operators ``+ - * & | >> < > == !=`` item by item, as numpy arrays do, with lanes or
 a scalar on the right. Integer lanes are unsigned and wrap. Every count is a constant.
 """
 
@@ -153,6 +153,7 @@ for _function, _instruction in {
     operator.or_: "or_",
     operator.rshift: "lshr",
     operator.lt: "<",
+    operator.gt: ">",
     operator.eq: "==",
     operator.ne: "!=",
 }.items():

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from porstheory.compiled.bits import lowest_bit
 from porstheory.compiled.jit import inline
-from porstheory.compiled.lanes import where
+from porstheory.compiled.lanes import load, to_bits
 from porstheory.compiled.pointers import Pointer, pointer
 from porstheory.compiled.random import below, happens, word
 from porstheory.evolution.layout import KIND, LEVEL_SHIFT, LEVELS, STO, WIDTH
@@ -17,12 +18,14 @@ from porstheory.evolution.plan import (
     Binding,
 )
 
+_STEP = WIDTH // 2
+
 
 @inline
 def weigh_edges(binding: Binding, tree: Pointer, size: int, sums: Pointer) -> None:
     """Write the running sums of the edges' weights. An edge is known by its lower node."""
     weights, total = pointer(binding.weights), 0.0
-    first = first_store(tree, size)
+    first = first_store(tree, size) if binding.kind == BY_FAMILY else 0
     for index in range(size - 1):
         if binding.kind == BY_NODES:
             edge = _edge_class(tree[index + 1], tree[index])
@@ -40,13 +43,12 @@ def choose_edge(rng: Pointer, binding: Binding, size: int, sums: Pointer) -> int
     """Return the lower node of a random edge, or the root if there is no edge."""
     if not binding.weighted or size == 1:
         return below(rng, size - 1)
-    point = np.int64(word(rng) >> np.uint64(11)) * 2.0**-53 * sums[size - 2]
-    low, count = 0, size - 1
-    while count > 1:
-        half = count >> 1
-        low = where(sums[low + half - 1] <= point, low + half, low)
-        count -= half
-    return low
+    point = np.int64(word(rng) >> np.uint64(12)) * 2.0**-52 * sums[size - 2]
+    at, above = -_STEP, 0
+    while not above:  # the last sum is above the point, so what follows it does not matter
+        at += _STEP
+        above = to_bits(load(sums + at, _STEP) > point)
+    return at + lowest_bit(above)
 
 
 @inline
@@ -55,9 +57,8 @@ def binds(
 ) -> bool:
     """Decide whether the subtree at `root`, which was `donor`'s at `graft`, stays in `child`."""
     if binding.kind == BY_NODES:
-        if root == size - 1:
-            return True
-        return happens(rng, pointer(binding.strengths)[_edge_class(child[root + 1], child[root])])
+        strength = pointer(binding.strengths)[_edge_class(child[root + 1], child[root])]
+        return happens(rng, strength) | (root == size - 1)
     first, stacked, misplaced = first_store(child, size), 0, 0
     for at in range(0, size, WIDTH):
         found = faults(child, at, first)

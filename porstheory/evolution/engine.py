@@ -1,35 +1,30 @@
-"""The steady-state GA of Ashlock and Lathrop (1996), section 4.1, compiled."""
+"""The steady-state GA of Ashlock and Lathrop (1996), section 4.1, compiled.
+
+Consecutive mating events that share no parent cannot affect each other. So the engine does them in
+*rounds*, one step for all of them at a time, and a round ends where a parent would come up twice.
+The outcome has exactly the distribution of one event after another.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from porstheory.common.arrays import aligned_zeros
 from porstheory.compiled.bits import pick
 from porstheory.compiled.jit import inline, kernel, routine
 from porstheory.compiled.lanes import where
 from porstheory.compiled.pointers import Pointer, pointer, scratch, watch
 from porstheory.compiled.random import copy_state, word
-from porstheory.evolution.binding import draw_levels, weigh_edges
-from porstheory.evolution.growth import grow
-from porstheory.evolution.layout import ROOM, SPACE, WIDTH, Nodes
-from porstheory.evolution.nodes import copy, evaluate, size_at
-from porstheory.evolution.operators import Parent, breed, choose_cuts
+from porstheory.evolution.binding import draw_levels
+from porstheory.evolution.growth import grow, plot
+from porstheory.evolution.layout import Nodes
+from porstheory.evolution.nodes import evaluate, size_at
+from porstheory.evolution.operators import chop, cross, mutate
 from porstheory.evolution.plan import FAR, INHERITED, SIZES, Plan
+from porstheory.evolution.population import BROOD, Brood, Population, admit, brood_of, member
 from porstheory.evolution.recipe import ROOT
 
 _DROPPED = -(2**63)
-
-
-class Population(NamedTuple):
-    """The members of one run. Each has `stride` places in `trees` and in `sums`."""
-
-    trees: Nodes
-    sums: NDArray[np.float64]
-    stride: int
-    sizes: NDArray[np.int64]
-    scores: NDArray[np.int64]
 
 
 class Outcomes(NamedTuple):
@@ -41,15 +36,6 @@ class Outcomes(NamedTuple):
     best: Nodes
     #: The last populations, or an array with no members if they are not wanted.
     populations: Nodes
-
-
-def empty_population(plan: Plan) -> Population:
-    """Return the space that the runs of `plan` need."""
-    stride = -(-plan.size // WIDTH) * WIDTH
-    places = plan.population * stride
-    sums = np.zeros(places if plan.binding.weighted else 0)
-    sizes, scores = np.zeros((2, plan.population), np.int64)
-    return Population(aligned_zeros((places,), np.uint16, 2 * ROOM), sums, stride, sizes, scores)
 
 
 @kernel
@@ -84,58 +70,77 @@ def run_batch(
 
 
 @routine
-def _populate(state: Pointer, plan: Plan, members: Population, stop: Pointer) -> bool:
+def _populate(rng: Pointer, plan: Plan, members: Population, stop: Pointer) -> bool:
     """Make the first population, and return whether it holds an optimal tree."""
-    rng, fresh = scratch(4, np.uint64), scratch(SPACE, np.uint16) + WIDTH
-    copy_state(rng, state)
-    solved = False
-    for index in range(plan.population):
-        if len(plan.given):
-            size, given = 0, pointer(plan.given) + index % len(plan.given) * plan.size
-            while size < plan.size and size_at(given, size):
-                fresh[size] = given[size]
-                size += 1
-        else:
-            size = plan.size
-            grow(rng, pointer(plan.init), fresh, size, ROOT)
-        if plan.binding.kind == INHERITED:
-            draw_levels(rng, plan.binding, fresh, size)
-        score = _score(plan, fresh, size)
-        _admit(plan, members, index, fresh, size, score)
-        solved |= score == plan.goal
+    brood, solved = brood_of(members), False
+    for first in range(0, plan.population, BROOD):
+        count = min(BROOD, plan.population - first)
+        for child in range(count):
+            brood.starts[child], brood.sizes[child] = child * brood.stride, plan.size
+            brood.garden[child] = plot(child * brood.stride, plan.size, ROOT)
+        if not len(plan.given):
+            grow(rng, pointer(plan.init), brood.nodes, brood.garden, count)
+        for child in range(count):
+            tree = brood.nodes + brood.starts[child]
+            if len(plan.given):
+                brood.sizes[child] = _copy_given(plan, first + child, tree)
+            if plan.binding.kind == INHERITED:
+                draw_levels(rng, plan.binding, tree, brood.sizes[child])
+            _score(plan, brood, child)
+            admit(plan, members, first + child, brood, child)
+            pointer(members.rounds)[first + child] = -1
+            solved |= brood.scores[child] == plan.goal
         if watch(stop):
             break
-    copy_state(state, rng)
     return solved
 
 
 @routine
 def _evolve(state: Pointer, plan: Plan, members: Population, stop: Pointer) -> tuple[bool, int]:
     """Return whether an optimal tree arose, and after how many mating events the run ended."""
-    rng, space = scratch(4, np.uint64), scratch(SPACE, np.uint16) + WIDTH
+    rng, brood = scratch(4, np.uint64), brood_of(members)
     copy_state(rng, state)
-    scores = pointer(members.scores)
-    for event in range(plan.max_matings):
-        i, j = _choose_parents(rng, plan)
-        first, second = member(members, i), member(members, j)
-        worse = where(scores[i] <= scores[j], i, j)
-        better, bar = i + j - worse, scores[worse] - plan.edge
-        p, q = choose_cuts(rng, plan, first, second)
-        a, a_size = breed(rng, plan, space, first, p, second.tree, q, bar)
-        a_score = _score(plan, a, a_size) if a_size else _DROPPED
-        b, b_size = breed(rng, plan, space + ROOM, second, q, first.tree, p, bar)
-        b_score = _score(plan, b, b_size) if b_size else _DROPPED
-        if max(a_score, b_score) > bar:  # keep the best two of the four
-            if b_score > a_score:
-                a, a_size, a_score, b, b_size, b_score = b, b_size, b_score, a, a_size, a_score
-            if b_score > scores[better] - plan.edge:
-                _admit(plan, members, better, b, b_size, b_score)
-            _admit(plan, members, worse, a, a_size, a_score)
-            if a_score == plan.goal:
-                return True, event + 1
-        if watch(stop):
-            break
+    scores, rounds = pointer(members.scores), pointer(members.rounds)
+    done, (i, j) = 0, _choose_parents(rng, plan)
+    while done < plan.max_matings and not watch(stop):
+        count = 0
+        while count < BROOD and max(rounds[i], rounds[j]) < done:
+            rounds[i] = rounds[j] = done
+            brood.hosts[count], brood.hosts[count + 1] = i, j
+            brood.bars[count] = brood.bars[count + 1] = min(scores[i], scores[j]) - plan.edge
+            brood.scores[count] = brood.scores[count + 1] = _DROPPED
+            count, (i, j) = count + 2, _choose_parents(rng, plan)
+        live = cross(rng, plan, members, brood, count)
+        mutate(rng, plan, brood, live)
+        for index in range(chop(rng, plan, brood, live)):
+            _score(plan, brood, brood.live[index])
+        # Events past the budget are bred and ignored, so that a longer run extends a shorter one.
+        events = min(count // 2, plan.max_matings - done)
+        solving = _select(plan, members, brood, events)
+        if solving >= 0:
+            return True, done + solving + 1
+        done += events
     return False, plan.max_matings
+
+
+@inline
+def _select(plan: Plan, members: Population, brood: Brood, events: int) -> int:
+    """Keep the best two of each event's four. Stop at, and return, an event that solves; or -1."""
+    scores, count = pointer(members.scores), 0
+    for first in range(0, 2 * events, 2):
+        brood.chosen[count] = first
+        count += max(brood.scores[first], brood.scores[first + 1]) > brood.bars[first]
+    for index in range(count):
+        first = brood.chosen[index]
+        fitter = first + (brood.scores[first + 1] > brood.scores[first])
+        i, j = brood.hosts[first], brood.hosts[first + 1]
+        worse = where(scores[i] <= scores[j], i, j)
+        if brood.scores[fitter ^ 1] > scores[i + j - worse] - plan.edge:
+            admit(plan, members, i + j - worse, brood, fitter ^ 1)
+        admit(plan, members, worse, brood, fitter)
+        if brood.scores[fitter] == plan.goal:
+            return first // 2
+    return -1
 
 
 @inline
@@ -149,25 +154,17 @@ def _choose_parents(rng: Pointer, plan: Plan) -> tuple[int, int]:
 
 
 @inline
-def _score(plan: Plan, tree: Pointer, size: int) -> int:
-    value = evaluate(tree, size)
-    return -min(abs(value - plan.target), FAR) * SIZES - size if plan.target else value
+def _score(plan: Plan, brood: Brood, child: int) -> None:
+    size = brood.sizes[child]
+    value = evaluate(brood.nodes + brood.starts[child], size)
+    nearness = -min(abs(value - plan.target), FAR) * SIZES - size
+    brood.scores[child] = nearness if plan.target else value
 
 
 @inline
-def member(members: Population, index: int) -> Parent:
-    """Return the member at `index`."""
-    start = index * members.stride
-    size = pointer(members.sizes)[index]
-    return Parent(pointer(members.trees) + start, size, pointer(members.sums) + start)
-
-
-@inline
-def _admit(
-    plan: Plan, members: Population, index: int, tree: Pointer, size: int, score: int
-) -> None:
-    place = member(members, index)
-    copy(place.tree, tree, size)
-    pointer(members.sizes)[index], pointer(members.scores)[index] = size, score
-    if plan.binding.weighted:
-        weigh_edges(plan.binding, tree, size, place.sums)
+def _copy_given(plan: Plan, index: int, tree: Pointer) -> int:
+    size, given = 0, pointer(plan.given) + index % len(plan.given) * plan.size
+    while size < plan.size and size_at(given, size):
+        tree[size] = given[size]
+        size += 1
+    return size

@@ -29,8 +29,6 @@ SIZE_SHIFT = 7
 WIDTH = 32
 #: Room for any child of two trees, and the slack that vectors need on each side of a row.
 ROOM = 512
-#: Scratch space for two children, or one tree with all its slack.
-SPACE = 3 * ROOM
 
 Nodes = NDArray[np.uint16]
 

@@ -11,6 +11,8 @@ from porstheory.compiled.lanes import indices, load, store, to_bits, where
 from porstheory.compiled.pointers import Pointer, scratch
 from porstheory.evolution.layout import ONE, RCL, ROOM, SIZE_SHIFT, STO, WIDTH
 
+_TOTALS, _STEP = 2 * ROOM, 8
+
 
 @inline
 def size_at(tree: Pointer, index: int) -> int:
@@ -23,16 +25,20 @@ def evaluate(tree: Pointer, size: int) -> int:
     """Return the tree's value.
 
     Every value is a sum of leaves, so a ``Sto`` stores what the running total has gained since
-    its subtree began.
+    its subtree began. The loop has a fixed step, and what it reads past the tree does not matter.
     """
-    totals = scratch(ROOM, np.int64)
-    totals[0] = total = memory = 0
-    for index in range(size):
-        node = np.int64(tree[index])
-        total += where(node & RCL != 0, memory, (node & ONE) // ONE)
-        totals[index + 1] = total
-        memory = where(node & STO != 0, total - totals[index + 1 - (node >> SIZE_SHIFT)], memory)
-    return total
+    totals = scratch(_TOTALS, np.int64) + ROOM
+    totals[0] = total = memory = start = 0
+    while start < size:
+        for index in range(start, start + _STEP):
+            node = np.int64(tree[index])
+            total += where(node & RCL != 0, memory, (node & ONE) // ONE)
+            totals[index + 1] = total
+            stores = node & STO != 0
+            before = totals[index + 1 - (node >> SIZE_SHIFT)]
+            memory = where(stores, total - before, memory)
+        start += _STEP
+    return totals[size]
 
 
 @inline
@@ -85,9 +91,9 @@ def faults(tree: Pointer, at: int, first: int) -> tuple[int, int]:
 
 
 @inline
-def force_leaves(tree: Pointer, start: int, stop: int, first: int) -> None:
-    """In ``tree[start:stop]``, turn each ``1`` that follows the `first` store into ``Rcl``."""
-    for at in range(start, stop, WIDTH):
+def force_leaves(tree: Pointer, size: int, first: int) -> None:
+    """Turn each ``1`` that follows the `first` store into ``Rcl``."""
+    for at in range(0, size, WIDTH):
         nodes, index = load(tree + at, WIDTH), indices(WIDTH) + at
         recalls = where(index < first, nodes, nodes + (nodes & ONE))  # RCL is twice ONE
-        store(tree + at, where(index < stop, recalls, nodes))
+        store(tree + at, where(index < size, recalls, nodes))

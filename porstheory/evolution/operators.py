@@ -1,34 +1,114 @@
-"""Crossover, mutation and chopping (Ashlock and Lathrop 1996, sections 4.1 and 7)."""
+"""Crossover, mutation and chopping (Ashlock and Lathrop 1996, sections 4.1 and 7).
 
-from typing import NamedTuple
+Each works on a whole brood. Where only some children need a step, they are first listed by
+``list[count] = child; count += needed``. That takes no jump, whereas an ``if`` on a coin toss
+would make the processor guess wrong half the time.
+"""
 
 import numpy as np
 
 from porstheory.compiled.bits import pick
 from porstheory.compiled.jit import inline
 from porstheory.compiled.lanes import where
-from porstheory.compiled.pointers import Pointer, pointer, scratch
+from porstheory.compiled.pointers import Pointer, pointer
 from porstheory.compiled.random import CERTAIN, below, happens, word
 from porstheory.evolution.binding import binds, choose_edge, draw_levels
-from porstheory.evolution.growth import grow
-from porstheory.evolution.layout import ROOM, SPACE, STO
+from porstheory.evolution.growth import extent, grow, plot
+from porstheory.evolution.layout import ROOM, SIZE_SHIFT, STO
 from porstheory.evolution.nodes import first_store, force_leaves, size_at, splice
 from porstheory.evolution.plan import BY_FAMILY, BY_NODES, INHERITED, PLAIN, Plan
+from porstheory.evolution.population import BROOD, Brood, Member, Population, member
 from porstheory.evolution.recipe import BELOW_PLUS, BELOW_STORE, ROOT
 
-
-class Parent(NamedTuple):
-    """A member of the population."""
-
-    tree: Pointer
-    size: int
-    #: The running sums of its edges' weights.
-    sums: Pointer
+# A donor whose subtree at ROOM + s has s nodes, for making room for a subtree of that size.
+_BLANKS = np.array([0] * ROOM + [s << SIZE_SHIFT for s in range(ROOM)] + [0] * ROOM, np.uint16)
 
 
 @inline
-def choose_cuts(rng: Pointer, plan: Plan, first: Parent, second: Parent) -> tuple[int, int]:
-    """Return where each parent is cut, or -1 twice if this event has no crossover."""
+def cross(rng: Pointer, plan: Plan, members: Population, brood: Brood, count: int) -> int:
+    """Make the `count` children from their parents, and return how many are live."""
+    for child in range(0, count, 2):
+        first, second = member(members, brood.hosts[child]), member(members, brood.hosts[child + 1])
+        cut, graft = _choose_cuts(rng, plan, first, second)
+        brood.cuts[child], brood.cuts[child + 1] = cut, graft
+        ours, theirs = size_at(first.tree, cut), size_at(second.tree, graft)
+        if cut < 0:
+            ours = theirs = 0
+        new = plan.binding.new_size  # under Markov crossover a child's size is so far only bounded
+        brood.sizes[child] = first.size - ours + max(theirs, new)
+        brood.sizes[child + 1] = second.size - theirs + max(ours, new)
+        brood.live[child], brood.live[child + 1] = child, child + 1
+    live = _hopeful(plan, brood, count)
+    for index in range(live):
+        child = brood.live[index]
+        crossed = brood.cuts[child] >= 0  # if not, a leaf is exchanged with itself
+        host, cut = member(members, brood.hosts[child]), max(brood.cuts[child], 0)
+        donor, graft = member(members, brood.hosts[child ^ crossed]), max(brood.cuts[child ^ 1], 0)
+        brood.starts[child] = child * brood.stride
+        tree = brood.nodes + child * brood.stride
+        brood.sizes[child] = splice(tree, host.tree, host.size, cut, donor.tree, graft)
+    if plan.binding.kind == BY_NODES or plan.binding.kind == BY_FAMILY:
+        _regrow(rng, plan, members, brood, _choose_unbound(rng, plan, members, brood, live))
+        live = _hopeful(plan, brood, live)
+    return live
+
+
+@inline
+def mutate(rng: Pointer, plan: Plan, brood: Brood, live: int) -> None:
+    """In some live children, replace a subtree, chosen uniformly, by a new one of its size."""
+    count = 0
+    for index in range(live):
+        brood.chosen[count] = brood.live[index]
+        count += happens(rng, plan.mutation_rate)
+    for index in range(count):
+        child = brood.chosen[index]
+        root = brood.starts[child] + below(rng, brood.sizes[child])
+        size = size_at(brood.nodes, root)
+        brood.garden[index] = plot(root + 1 - size, size, ROOT)
+    grow(rng, pointer(plan.mutation), brood.nodes, brood.garden, count)
+    if plan.binding.kind == INHERITED:
+        for index in range(count):
+            start, size = extent(brood.garden[index])
+            draw_levels(rng, plan.binding, brood.nodes + start, size)
+        for index in range(live):
+            child = brood.live[index]
+            if happens(rng, plan.binding.redraw_rate):
+                node = brood.starts[child] + below(rng, brood.sizes[child])
+                draw_levels(rng, plan.binding, brood.nodes + node, 1)
+
+
+@inline
+def chop(rng: Pointer, plan: Plan, brood: Brood, live: int) -> int:
+    """Replace each child that is too large by an operand, until it fits; return how many live."""
+    head = tail = 0  # the chosen children form a ring, and one that is still too large rejoins it
+    for index in range(live):
+        brood.chosen[tail] = brood.live[index]
+        tail += brood.sizes[brood.live[index]] > plan.size
+    while head < tail:
+        child = brood.chosen[head & (2 * BROOD - 1)]
+        size = brood.sizes[child]
+        last = size_at(brood.nodes, brood.starts[child] + size - 2)
+        left = size - 1 - last  # 0 below a Sto
+        keep_left = happens(rng, plan.chop_left) & (left > 0)
+        brood.starts[child] += where(keep_left, 0, left)
+        size = brood.sizes[child] = where(keep_left, left, last)
+        brood.chosen[tail & (2 * BROOD - 1)] = child
+        head, tail = head + 1, tail + (size > plan.size)
+    return _hopeful(plan, brood, live)
+
+
+@inline
+def _hopeful(plan: Plan, brood: Brood, live: int) -> int:
+    """Drop the children that are too small to pass their bars, and return how many are left."""
+    count = 0
+    for index in range(live):
+        child = brood.live[count] = brood.live[index]
+        count += pointer(plan.ceilings)[brood.sizes[child]] > brood.bars[child]
+    return count
+
+
+@inline
+def _choose_cuts(rng: Pointer, plan: Plan, first: Member, second: Member) -> tuple[int, int]:
     if plan.crossover_rate < CERTAIN and not happens(rng, plan.crossover_rate):
         return -1, -1
     if plan.binding.kind == PLAIN:
@@ -39,78 +119,37 @@ def choose_cuts(rng: Pointer, plan: Plan, first: Parent, second: Parent) -> tupl
 
 
 @inline
-def breed(
-    rng: Pointer,
-    plan: Plan,
-    child: Pointer,
-    host: Parent,
-    cut: int,
-    donor: Pointer,
-    graft: int,
-    bar: int,
-) -> tuple[Pointer, int]:
-    """Make one child in the space at `child`, and return where it starts and its size.
-
-    A child that is too small to score above `bar` cannot survive. It is dropped as soon as that
-    is known, and the size returned is 0.
-    """
-    ceilings, binding = pointer(plan.ceilings), plan.binding
-    markov = cut >= 0 and (binding.kind == BY_NODES or binding.kind == BY_FAMILY)
-    if cut < 0:
-        donor, cut, graft = host.tree, 0, 0
-    size = host.size + size_at(donor, graft) - size_at(host.tree, cut)
-    if not markov and ceilings[size] <= bar:
-        return child, 0
-    splice(child, host.tree, host.size, cut, donor, graft)
-    if markov:
-        if not binds(rng, binding, child, size, cut + size - host.size, donor, graft):
-            size = _regrow(rng, plan, child, host, cut)
-        if ceilings[size] <= bar:
-            return child, 0
-    if happens(rng, plan.mutation_rate):
-        _mutate(rng, plan, child, size)
-    if binding.kind == INHERITED and happens(rng, binding.redraw_rate):
-        draw_levels(rng, binding, child + below(rng, size), 1)
-    if size > plan.size:
-        child, size = _chop(rng, plan, child, size)
-        if ceilings[size] <= bar:
-            return child, 0
-    return child, size
+def _choose_unbound(rng: Pointer, plan: Plan, members: Population, brood: Brood, live: int) -> int:
+    """List the children whose grafts fail to bind, and return how many there are."""
+    count = 0
+    for index in range(live):
+        child = brood.chosen[count] = brood.live[index]
+        if brood.cuts[child] >= 0:
+            tree, size = brood.nodes + brood.starts[child], brood.sizes[child]
+            root = brood.cuts[child] + size - member(members, brood.hosts[child]).size
+            donor, graft = member(members, brood.hosts[child ^ 1]).tree, brood.cuts[child ^ 1]
+            count += not binds(rng, plan.binding, tree, size, root, donor, graft)
+    return count
 
 
 @inline
-def _regrow(rng: Pointer, plan: Plan, child: Pointer, host: Parent, cut: int) -> int:
-    """Write `host` with a small new subtree at `cut`, and return the size."""
+def _regrow(rng: Pointer, plan: Plan, members: Population, brood: Brood, count: int) -> None:
+    """Make the chosen children afresh, each with a small new subtree at its cut."""
     binding = plan.binding
-    generator, fresh = pointer(binding.generator), scratch(SPACE, np.uint16) + ROOM
-    added, place = 1 + below(rng, binding.new_size), ROOT
-    if binding.in_context and cut < host.size - 1:
-        place = BELOW_STORE if host.tree[cut + 1] & STO else BELOW_PLUS
-    grow(rng, generator, fresh, added, place)
-    start = cut + 1 - size_at(host.tree, cut)
-    if binding.in_context and generator[0] and first_store(host.tree, start) < start:
-        force_leaves(fresh, 0, added, 0)
-    return splice(child, host.tree, host.size, cut, fresh, added - 1)
-
-
-@inline
-def _mutate(rng: Pointer, plan: Plan, tree: Pointer, size: int) -> None:
-    """Replace a subtree, chosen uniformly, by a new one of its size."""
-    root = below(rng, size)
-    count = size_at(tree, root)
-    subtree = tree + (root + 1 - count)
-    grow(rng, pointer(plan.mutation), subtree, count, ROOT)
-    if plan.binding.kind == INHERITED:
-        draw_levels(rng, plan.binding, subtree, count)
-
-
-@inline
-def _chop(rng: Pointer, plan: Plan, tree: Pointer, size: int) -> tuple[Pointer, int]:
-    """Descend from the root to the first subtree that is small enough."""
-    root = size - 1
-    while size > plan.size:
-        last = size_at(tree, root - 1)
-        left = happens(rng, plan.chop_left) & (last < size - 1)
-        root = where(left, root - 1 - last, root - 1)
-        size = where(left, size - 1 - last, last)
-    return tree + (root + 1 - size), size
+    for index in range(count):
+        child = brood.chosen[index]
+        host, cut = member(members, brood.hosts[child]), brood.cuts[child]
+        size, place = 1 + below(rng, binding.new_size), ROOT
+        if binding.in_context and cut < host.size - 1:
+            place = where(host.tree[cut + 1] & STO != 0, BELOW_STORE, BELOW_PLUS)
+        tree = brood.nodes + brood.starts[child]
+        brood.sizes[child] = splice(tree, host.tree, host.size, cut, pointer(_BLANKS), ROOM + size)
+        start = brood.starts[child] + cut + 1 - size_at(host.tree, cut)
+        brood.garden[index] = plot(start, size, place)
+    generator = pointer(binding.generator)
+    grow(rng, generator, brood.nodes, brood.garden, count)
+    for index in range(count if binding.in_context and generator[0] else 0):
+        start, size = extent(brood.garden[index])
+        first = brood.starts[brood.chosen[index]]
+        if first_store(brood.nodes + first, start - first) < start - first:
+            force_leaves(brood.nodes + start, size, 0)

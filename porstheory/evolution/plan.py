@@ -36,7 +36,7 @@ class Binding(NamedTuple):
     weights: NDArray[np.float64]
     strengths: NDArray[np.int64]
     generator: Recipe
-    new_size: int = 1
+    new_size: int = 0
     in_context: bool = False
     one_sided: bool = False
     levels: int = 1
@@ -61,7 +61,7 @@ class Plan(NamedTuple):
     target: int
     #: The score of an optimal tree.
     goal: int
-    #: For each size of a child before chopping, a score that it cannot pass.
+    #: For each size, a score that no child of that size or less, before chopping, can pass.
     ceilings: NDArray[np.int64]
     starts: NDArray[np.int64]
     neighbours: NDArray[np.int64]
@@ -71,9 +71,9 @@ def plan_of(setup: Setup) -> Plan:
     """Return the engine's form of `setup`."""
     size, init = setup.size, setup.init
     binding = _binding(setup.crossover)
-    largest = size - 1 + max(size, binding.new_size)
+    largest = size + max(size - 1, binding.new_size)
     goal = -setup.target_size if setup.target_size else max_value(size)
-    ceilings = [goal] * (largest + 1)
+    ceilings = [-(2**63)] + [goal] * largest
     for nodes in range(1, size):
         most = max_value(nodes)
         if setup.target is None:
@@ -95,7 +95,7 @@ def plan_of(setup: Setup) -> Plan:
         edge=int(setup.ties == "children"),
         target=setup.target or 0,
         goal=goal,
-        ceilings=np.array(ceilings, np.int64),
+        ceilings=np.maximum.accumulate(np.array(ceilings, np.int64)),
         starts=setup.topology.starts if setup.topology else nobody,
         neighbours=setup.topology.neighbours if setup.topology else nobody,
     )

@@ -6,7 +6,7 @@ operand, with 0 for a ``Sto``. Each chance is held to within 2^-40. The words ar
 
 * 0: whether the leaves are forced, as in T*;
 * from `ROWS`, for each place and size: its first slot, and in the high half its number of slots;
-* from `STENCILS`: the small subtrees, `SMALL` nodes each, with the root last;
+* from `STENCILS`: the small subtrees, each padded to `SMALL` nodes;
 * then the slots: a threshold in the top bits, and two outcomes of `OUTCOME_BITS` each.
 """
 
@@ -54,7 +54,7 @@ def recipe(source: GrowthRule | Uniform, largest: int) -> Recipe:
     small = _small_trees(splits, 1.0 if forced else one, min(largest, SMALL))
     stencils = {nodes: None for trees in small.values() for nodes in trees}
     numbers = {nodes: number for number, nodes in enumerate(stencils)}
-    padded = np.array([(0,) * (SMALL - len(nodes)) + nodes for nodes in stencils], np.uint16)
+    padded = np.array([nodes + (0,) * (SMALL - len(nodes)) for nodes in stencils], np.uint16)
     words = [int(forced), *[0] * (STENCILS - ROWS), *padded.view(np.uint64).ravel().tolist()]
     rows: dict[tuple[tuple[int, float], ...], int] = {}
     for place in (BELOW_PLUS, BELOW_STORE, ROOT):

@@ -133,7 +133,7 @@ def job(
 
 
 def _run(plan: Any, seed: int, keep_populations: bool, runs: range) -> Sequence[NDArray[Any]]:
-    from porstheory.evolution import engine
+    from porstheory.evolution import engine, population
 
     count = len(runs)
     outcomes = engine.Outcomes(
@@ -144,5 +144,5 @@ def _run(plan: Any, seed: int, keep_populations: bool, runs: range) -> Sequence[
         populations=np.zeros((count, keep_populations * plan.population, plan.size), np.uint16),
     )
     stop = np.frombuffer(parallel.stop_flag(), np.uint8)
-    engine.run_batch(plan, streams(seed, runs), engine.empty_population(plan), outcomes, stop)
+    engine.run_batch(plan, streams(seed, runs), population.empty_population(plan), outcomes, stop)
     return tuple(outcomes)

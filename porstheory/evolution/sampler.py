@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from porstheory.common import checks
+from porstheory.common.arrays import aligned_zeros
 from porstheory.common.seeds import Rng, as_seed, streams
-from porstheory.evolution.layout import MAX_SIZE, decode
+from porstheory.evolution.layout import MAX_SIZE, ROOM, decode
 from porstheory.evolution.recipe import Uniform, recipe
 from porstheory.theory.family import family_named
 from porstheory.theory.rule import GrowthRule
@@ -159,12 +160,12 @@ def draw(rule: GrowthRule | Uniform, size: int, count: int, rng: Rng) -> list[Tr
     size = checked_size(size)
     count = checks.whole(count, "count", 0, MAX_SAMPLE_NODES // max(size, 16))
     state = streams(as_seed(rng), range(1))[0]
-    from porstheory.evolution.growth import grow_rows
+    from porstheory.evolution.growth import GARDEN, grow_rows
 
     trees: list[Tree] = []
     for start in range(0, count, 2**14):
-        rows = np.empty((min(2**14, count - start), size), np.uint16)
-        grow_rows(state, recipe(rule, size), rows)
+        rows = aligned_zeros((min(2**14, count - start), size), np.uint16, slack=ROOM)
+        grow_rows(state, recipe(rule, size), rows, np.empty(GARDEN, np.int64))
         trees += decode(rows)
     return trees
 

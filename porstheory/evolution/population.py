@@ -1,0 +1,119 @@
+"""The members of one run, and the children that some of them are making."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from porstheory.common.arrays import aligned_zeros
+from porstheory.compiled.jit import inline
+from porstheory.compiled.pointers import Pointer, pointer
+from porstheory.evolution.binding import weigh_edges
+from porstheory.evolution.growth import GARDEN, PLOTS
+from porstheory.evolution.layout import ROOM, WIDTH, Nodes
+from porstheory.evolution.nodes import copy
+from porstheory.evolution.plan import Plan
+
+#: The most children in a brood.
+BROOD = PLOTS
+
+
+class Population(NamedTuple):
+    """The members. Each has `stride` places in `trees` and in `sums`."""
+
+    trees: Nodes
+    sums: NDArray[np.float64]
+    stride: int
+    sizes: NDArray[np.int64]
+    scores: NDArray[np.int64]
+    #: For each member, the last round in which it mated.
+    rounds: NDArray[np.int64]
+    #: The space behind a `Brood`.
+    nursery: Nodes
+    notes: NDArray[np.int64]
+
+
+class Member(NamedTuple):
+    """One tree of the population."""
+
+    tree: Pointer
+    size: int
+    #: The running sums of its edges' weights.
+    sums: Pointer
+
+
+class Brood(NamedTuple):
+    """The children of some mating events: 2e and 2e + 1 are those of event e."""
+
+    nodes: Pointer
+    stride: int
+    #: For each child: the member that it is a copy of, and where that is cut, or -1 for nowhere.
+    hosts: Pointer
+    cuts: Pointer
+    #: For each child: the score that it must pass to survive, its place in `nodes`, and so on.
+    bars: Pointer
+    starts: Pointer
+    sizes: Pointer
+    scores: Pointer
+    #: The children that may yet survive, and a list for any one stage's own use.
+    live: Pointer
+    chosen: Pointer
+    garden: Pointer
+
+
+def empty_population(plan: Plan) -> Population:
+    """Return the space that the runs of `plan` need."""
+    stride, widest = (-(-size // WIDTH) * WIDTH for size in (plan.size, len(plan.ceilings) - 1))
+    places = plan.population * stride
+    sizes, scores, rounds = np.zeros((3, plan.population), np.int64)
+    return Population(
+        trees=aligned_zeros((places,), np.uint16, slack=2 * ROOM),
+        sums=aligned_zeros((places * plan.binding.weighted,), np.float64),
+        stride=stride,
+        sizes=sizes,
+        scores=scores,
+        rounds=rounds,
+        nursery=aligned_zeros((BROOD, widest), np.uint16, slack=2 * ROOM),
+        notes=np.empty(9 * BROOD + GARDEN, np.int64),
+    )
+
+
+@inline
+def brood_of(members: Population) -> Brood:
+    """Return the population's one brood."""
+    notes = pointer(members.notes)
+    return Brood(
+        nodes=pointer(members.nursery),
+        stride=members.nursery.shape[1],
+        hosts=notes,
+        cuts=notes + BROOD,
+        bars=notes + 2 * BROOD,
+        starts=notes + 3 * BROOD,
+        sizes=notes + 4 * BROOD,
+        scores=notes + 5 * BROOD,
+        live=notes + 6 * BROOD,
+        chosen=notes + 7 * BROOD,  # twice as long as the others
+        garden=notes + 9 * BROOD,
+    )
+
+
+@inline
+def member(members: Population, index: int) -> Member:
+    """Return the member at `index`."""
+    start = index * members.stride
+    size = pointer(members.sizes)[index]
+    return Member(pointer(members.trees) + start, size, pointer(members.sums) + start)
+
+
+@inline
+def admit(plan: Plan, members: Population, index: int, brood: Brood, child: int) -> None:
+    """Make a child the member at `index`."""
+    place, tree, size = (
+        member(members, index),
+        brood.nodes + brood.starts[child],
+        brood.sizes[child],
+    )
+    copy(place.tree, tree, size)
+    pointer(members.sizes)[index], pointer(members.scores)[index] = size, brood.scores[child]
+    if plan.binding.weighted:
+        weigh_edges(plan.binding, tree, size, place.sums)
