@@ -142,7 +142,7 @@ def test_a_bad_address_is_refused(distributed, address):
         pass
 
 
-def test_without_dask_the_message_names_the_extra(monkeypatch):
+def test_without_dask_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(pt.InputError, match=r"porstheory\[dask\]"), connect("unused"):
+    with pytest.raises(pt.InputError, match="pip install distributed"), connect("unused"):
         pass

@@ -19,9 +19,9 @@ def afresh(trial, runs, **settings):
 
 def test_failed_endings_are_the_populations_of_the_same_runs():
     trial = Trial("Ts*", size=15)
-    runs, ends = afresh(trial, 8), failed_endings(trial, 8, 3)
+    runs, ends = afresh(trial, 30), failed_endings(trial, 30, 3)
     failed = np.flatnonzero(~runs.solved)
-    assert 0 < len(ends) == len(failed) < 8
+    assert 0 < len(ends) == len(failed) < 30
     for run, end in zip(failed, ends, strict=True):
         trees = runs.population(run)
         values = Counter(tree.value for tree in trees)
