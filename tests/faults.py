@@ -56,7 +56,7 @@ FAULTS = {
     ],
     "theory/chances.py": [("one form of 3x is lost", "(plus(3) + plus(n - 2))", "plus(3)")],
     "theory/minimal_layers.py": [
-        ("m(k) prunes numbers too eagerly", "2 ** (cost - 2) / waste", "2 ** (cost - 1) / waste"),
+        ("m(k) prunes numbers too eagerly", "2 ** (cost - 2) / waste", "2 ** cost / waste"),
         ("m(k) prunes maps too eagerly", "/ waste) - 2, 0)", "/ waste) - 1, 0)"),
     ],
     "theory/minimal_search.py": [
