@@ -1,8 +1,8 @@
 """Faults that the tests must catch: ``python -m tests.faults [WORD ...]``.
 
 Each is planted alone in a scratch copy of the project, and the tests of its layer are run there.
-It takes some minutes. A fault counts as caught only if a test fails; an error in collection does
-not count.
+It takes some minutes. A fault counts as caught only if a test fails; an error in collection, or a
+hang, does not count.
 """
 
 import re
@@ -60,7 +60,7 @@ FAULTS = {
         ("m(k) prunes maps too eagerly", "/ waste) - 2, 0)", "/ waste) - 1, 0)"),
     ],
     "theory/minimal_search.py": [
-        ("m(k) drops a goal too eagerly", "value <= memory * self", "value < memory * self")
+        ("m(k) skips tails too eagerly", "(memory * reach)) - 2", "(memory * reach))")
     ],
     "evolution/recipe.py": [
         (
@@ -142,8 +142,11 @@ def catcher(module, right, wrong):
         path.write_text(path.read_text("utf-8").replace(right, wrong), "utf-8")
         layer = f"tests/{module.partition('/')[0]}"
         command = [sys.executable, "-m", "pytest", "-qx", "--tb=no", "-rf", layer]
-        printed = subprocess.run(command, cwd=copy, capture_output=True, text=True).stdout
-    failed = re.search(r"^FAILED (\S+)", printed, re.MULTILINE)
+        try:
+            printed = subprocess.run(command, cwd=copy, capture_output=True, timeout=600).stdout
+        except subprocess.TimeoutExpired:
+            return None
+    failed = re.search(r"^FAILED (\S+)", printed.decode(), re.MULTILINE)
     return failed and failed[1]
 
 
