@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
+from porstheory.claims.intervals import ALPHA
 from porstheory.claims.ledger import Finding, claim
 from porstheory.claims.survey import survey
 from porstheory.theory.family import FAMILIES, Family
 from porstheory.theory.rule import GrowthRule
 
 _PLACE = "Section 4.1"
-_ALPHA = 0.01
 _T = GrowthRule(FAMILIES["T"])
 
 
@@ -96,10 +96,10 @@ def _judged(reading: str) -> Finding:
     cells = fits(reading)
     worst, together = min(cells, key=lambda cell: cell.p_value), corrected_p_value(cells)
     return Finding(
-        "reproduced" if together > _ALPHA else "not reproduced",
+        "reproduced" if together > ALPHA else "not reproduced",
         f"In exact binomial tests of the {len(cells)} cells, the least $p$ after Bonferroni's "
-        f"correction is {together:.2g}; it must exceed {_ALPHA}. Cells below {_ALPHA} before the "
-        f"correction: {sum(cell.p_value < _ALPHA for cell in cells)}. The worst is {worst.family} "
+        f"correction is {together:.2g}; it must exceed {ALPHA}. Cells below {ALPHA} before the "
+        f"correction: {sum(cell.p_value < ALPHA for cell in cells)}. The worst is {worst.family} "
         f"at {worst.size} nodes: {worst.printed} in our copy, {worst.expected:.1f} expected. The "
         f"likelihood of all the cells is $10^{{{log_likelihood(cells):.1f}}}$.",
     )

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from porstheory.claims import printed, proofs
 from porstheory.claims.ledger import Finding, claim
+from porstheory.claims.searches import all_optima
 from porstheory.claims.specimens import (
     named,
     optima_of,
-    optima_to,
     optimum_limit,
     tree_limit,
     trees_of,
@@ -208,13 +208,12 @@ def _outside(tree: Tree) -> list[str]:
 def _optima_inside(
     deep: bool, exceptions: tuple[int, ...], proof: Callable[[], str] | None = None
 ) -> Finding:
-    limit = optimum_limit(deep)
-    return survey(
-        (tree for tree in optima_to(limit) if tree.size not in exceptions),
+    return all_optima(
+        deep,
+        lambda tree: tree.size not in exceptions,
         lambda tree: not _outside(tree),
-        lambda tree: f"{named(tree)}, is optimal and is not in {' or '.join(_outside(tree))}.",
-        f"all such optimal trees of up to {limit} nodes",
         proof,
+        lambda tree: f"{named(tree)}, is optimal and is not in {' or '.join(_outside(tree))}.",
     )
 
 

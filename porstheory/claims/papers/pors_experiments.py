@@ -8,7 +8,6 @@ were fixed before they were run.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from porstheory.claims.intervals import (
     ALIKE,
@@ -37,9 +36,6 @@ from porstheory.experiments.pors_paper import (
     reading_trials,
 )
 from porstheory.theory.family import FAMILIES
-
-if TYPE_CHECKING:
-    pass
 
 _T, _STAR, _TS, _TS_STAR = FIGURE_6
 

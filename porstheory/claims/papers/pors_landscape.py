@@ -7,12 +7,7 @@ the runs, with their radii and thresholds, were fixed before they were run.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from porstheory.claims.intervals import (
-    ALPHA,
-    deeper,
-    in_words,
-    judged,
-)
+from porstheory.claims.intervals import ALPHA, deeper, in_words, judged
 from porstheory.claims.ledger import Finding, claim
 from porstheory.common.defaults import SEED
 from porstheory.experiments.pors_paper import CELL_RUNS, CURVE_RUNS, NODES, Trial

@@ -10,13 +10,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from porstheory.claims.intervals import (
-    ALPHA,
-    FASTER,
-    deeper,
-    in_words,
-    judged,
-)
+from porstheory.claims.intervals import ALPHA, FASTER, deeper, in_words, judged
 from porstheory.claims.ledger import Finding, claim
 from porstheory.common.defaults import SEED
 from porstheory.experiments import section8
