@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from typing import TYPE_CHECKING
 
 from porstheory.common import checks
@@ -10,7 +9,7 @@ from porstheory.common.defaults import SEED
 from porstheory.experiments.topologies import NAMES, named_graph
 
 if TYPE_CHECKING:
-    from porstheory.experiments.pors_paper import Outcome
+    from porstheory.experiments.memo import Outcome
 
 #: The design. 512 is the nearest number to the paper's 500 that a hypercube can have.
 GRAPHS = ("complete", "hypercube", "torus", "cycle")
@@ -25,27 +24,11 @@ def graph_outcome(
     All else is as in section 4.1 of Ashlock and Lathrop (1996), with the first trees from T. The
     complete graph is the plain GA, which chooses parents by the same distribution.
     """
-    solved, matings = _outcome(
-        checks.one_of(graph, "graph", ("complete", *NAMES)),
-        checks.whole(size, "size", 1),
-        checks.whole(runs, "runs", 1),
-        checks.whole(seed, "seed"),
-        checks.whole(max_matings, "max_matings"),
-    )
-    return solved.copy(), matings.copy()
-
-
-@functools.lru_cache(maxsize=64)
-def _outcome(graph: str, size: int, runs: int, seed: int, max_matings: int) -> Outcome:
     from porstheory.common.seeds import derive
-    from porstheory.evolution.runs import evolve
+    from porstheory.evolution.setup import Setup
+    from porstheory.experiments.memo import outcome
 
-    found = evolve(
-        size,
-        population=VERTICES,
-        topology=None if graph == "complete" else named_graph(graph, VERTICES),
-        max_matings=max_matings,
-        runs=runs,
-        rng=derive(seed, f"graph/{graph}/{size}"),
-    )
-    return found.solved, found.matings
+    graph = checks.one_of(graph, "graph", ("complete", *NAMES))
+    topology = None if graph == "complete" else named_graph(graph, VERTICES)
+    setup = Setup(size, population=VERTICES, topology=topology, max_matings=max_matings)
+    return outcome(setup, runs, derive(checks.whole(seed, "seed"), f"graph/{graph}/{setup.size}"))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,12 +11,8 @@ from porstheory.common.progress import progress
 from porstheory.theory.family import family_named
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from porstheory.evolution.setup import Setup
-
-    Outcome = tuple[NDArray[np.bool_], NDArray[np.int64]]
+    from porstheory.experiments.memo import Outcome
 
 #: The most runs, over all its trials, in one call of `outcomes`.
 MAX_TOTAL_RUNS = 50_000_000
@@ -101,39 +96,14 @@ def outcomes(trials: Iterable[Trial], runs: int, seed: int = SEED) -> dict[Trial
     the same runs in every table. No run is done twice in a process.
     """
     from porstheory.common import parallel
+    from porstheory.experiments.memo import outcome
 
     runs, seed = parallel.run_count(runs), checks.whole(seed, "seed")
-    records = {trial: _record(trial, seed) for trial in trials}
-    checks.whole(runs * len(records), "the number of runs in all", 0, MAX_TOTAL_RUNS)
+    setups = {trial: trial.setup() for trial in trials}
+    checks.whole(runs * len(setups), "the number of runs in all", 0, MAX_TOTAL_RUNS)
     found = {}
-    with progress(len(records), "set-up") as advance:
-        for trial, record in records.items():
-            found[trial] = record.first(runs)
+    with progress(len(setups), "set-up") as advance:
+        for trial, setup in setups.items():
+            found[trial] = outcome(setup, runs, trial.stream(seed))
             advance(1)
     return found
-
-
-class _Record:
-    """The runs of one trial so far."""
-
-    def __init__(self, trial: Trial, seed: int) -> None:
-        import numpy as np
-
-        self.setup, self.seed = trial.setup(), trial.stream(seed)
-        self.done: Outcome = np.empty(0, bool), np.empty(0, np.int64)
-
-    def first(self, runs: int) -> Outcome:
-        import numpy as np
-
-        from porstheory.common.parallel import batches
-        from porstheory.evolution.runs import job
-
-        solved, matings = self.done
-        if missing := range(len(solved), runs):
-            parts = [batch.result[:2] for batch in batches(job(self.setup, self.seed), missing)]
-            solved, matings = map(np.concatenate, zip(self.done, *parts, strict=True))
-            self.done = solved, matings
-        return solved[:runs].copy(), matings[:runs].copy()
-
-
-_record = functools.lru_cache(maxsize=256)(_Record)

@@ -10,7 +10,6 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +18,12 @@ from porstheory.common import checks
 from porstheory.common.defaults import SEED
 from porstheory.common.seeds import derive
 from porstheory.evolution.crossover import EDGES, InheritedCrossover
-from porstheory.evolution.runs import evolve
 from porstheory.evolution.setup import Setup
+from porstheory.experiments.memo import Outcome, outcome
 from porstheory.experiments.snapshots import snapshots
 from porstheory.experiments.statistics import Floats
 from porstheory.trees import shape
 from porstheory.trees.tree import ARITY, ONE, PORS, STO, Tree
-
-if TYPE_CHECKING:
-    from porstheory.experiments.pors_paper import Outcome
 
 #: The most runs in a survey.
 MAX_SURVEY_RUNS = 20_000
@@ -145,8 +141,9 @@ def survey(
 
 def inherited_outcome(size: int, runs: int, seed: int = SEED, *, neutral: bool = False) -> Outcome:
     """Return ``(solved, matings)`` for the runs that `survey` samples."""
-    solved, matings = _outcome(*_checked(size, runs, seed, neutral))
-    return solved.copy(), matings.copy()
+    size, runs, seed, neutral = _checked(size, runs, seed, neutral)
+    setup, rng = _trial(size, seed, neutral, BUDGET)
+    return outcome(setup, runs, rng)
 
 
 def _checked(size: int, runs: int, seed: int, neutral: bool) -> tuple[int, int, int, bool]:
@@ -171,13 +168,6 @@ def _survey(size: int, runs: int, seed: int, neutral: bool, matings: int) -> Sur
         codes.append(tuple(tree.code for tree in batch.population(run)))
         levels.append(LEVELS.searchsorted(np.concatenate(batch.strengths(run))).astype(np.uint8))
     return Survey(tuple(codes), tuple(levels))
-
-
-@functools.lru_cache(maxsize=32)
-def _outcome(size: int, runs: int, seed: int, neutral: bool) -> Outcome:
-    setup, seed = _trial(size, seed, neutral, BUDGET)
-    found = evolve(setup, runs=runs, rng=seed)
-    return found.solved, found.matings
 
 
 @functools.lru_cache(maxsize=MEMBERS)

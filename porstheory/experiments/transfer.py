@@ -5,7 +5,6 @@ Section 7 of Ashlock and Lathrop (1996) turns a generator's chances into binding
 independent runs, and each such lesson, not each trial run, is a unit of the test.
 """
 
-import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +15,9 @@ from porstheory.common.defaults import SEED
 from porstheory.common.parallel import run_count
 from porstheory.common.seeds import derive
 from porstheory.evolution.crossover import EDGES, MarkovCrossover
-from porstheory.evolution.runs import evolve
 from porstheory.evolution.sampler import MarkovSampler, checked_size
+from porstheory.evolution.setup import Setup
+from porstheory.experiments.memo import outcome
 from porstheory.experiments.section8 import LEARNED_AT, LESSON_RUNS, LESSONS, TRIAL_RUNS, TRIED_AT
 from porstheory.experiments.statistics import Floats
 from porstheory.experiments.strengths import LEVELS, survey
@@ -85,12 +85,7 @@ def lesson_times(
     `use` is one of `USES`, and all else is the paper's GA from T.
     """
     use, neutral = checks.one_of(use, "use", USES), checks.flag(neutral, "neutral")
-    seed = checks.whole(seed, "seed")
-    return _times(use, checked_size(size), runs_of_each(runs), seed, neutral).copy()
-
-
-@functools.lru_cache(maxsize=64)
-def _times(use: str, size: int, runs: int, seed: int, neutral: bool) -> Floats:
+    size, runs, seed = checked_size(size), runs_of_each(runs), checks.whole(seed, "seed")
     trials: list[dict[str, Any]] = [{}] * LESSONS
     if use != "nothing":
         trials = [
@@ -100,7 +95,7 @@ def _times(use: str, size: int, runs: int, seed: int, neutral: bool) -> Floats:
     seeds = (derive(seed, f"transfer/{use}/{size}/{neutral}/{n}") for n in range(LESSONS))
     return np.array(
         [
-            evolve(size, runs=runs, rng=rng, **settings).matings.mean()
+            outcome(Setup(size, **settings), runs, rng)[1].mean()
             for rng, settings in zip(seeds, trials, strict=True)
         ]
     )

@@ -59,7 +59,7 @@ def test_figure7_marks_a_wrong_printed_cell_and_never_takes_its_value(monkeypatc
     table = catalogue.figure7([7, 5], runs)
     marked = [cell for row in table.rows for cell in row if isinstance(cell, Differs)]
     assert marked == [Differs(runs, printed)]
-    assert "3/0" in table.notes[0]
+    assert "more than chance" in table.notes[0]
     tested = catalogue.figure7_intervals([7, 5], runs)["figure7-intervals-initial"]
     rejected = [row for row in records(tested) if (row["p_holm"] or 1) < 0.05]
     assert [(row["k"], row["printed"], row["count"]) for row in rejected] == [(7, 0.03, runs)]
