@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from porstheory.cli import grid, options
-from porstheory.common.checks import InputError, one_of, shown
+from porstheory.cli import grid, options, saving
+from porstheory.common.checks import InputError, one_of, shown, whole
 from porstheory.tables.model import Table
 
 if TYPE_CHECKING:
+    from porstheory.common.lines import Source
     from porstheory.evolution.sampler import MarkovSampler
-    from porstheory.experiments.audit.text import Source
 
 _GENERATOR = ("no_root_store", "store", "one")
 _FIT = ("sizes", "min_trees")
 _TREES = ("against", "most", *_FIT)
-_TIMES = ("unit", "column", "budget", "by", "label", "plot", "same", "runs", "seed", "workers")
+_TIMES = ("unit", "column", "budget", "by", "label", "plot", "force", "same")
 _GA = ("population", "max_matings")
+_RUNS = ("runs", "seed", "workers")
 _STATUS = {"pass": 0, "finding": 1, "undecided": 2}
 
 
@@ -44,6 +45,7 @@ _STATUS = {"pass": 0, "finding": 1, "undecided": 2}
 @click.option("--label", default="Audited system", help="The name of the one system.")
 @click.option("--same", is_flag=True, help="Times that differ from the GA's are a finding.")
 @click.option("--plot", type=options.PATH, help="Draw the success curves: .pdf, .png or .svg.")
+@saving.force_option
 @click.option("--population", type=options.POSITIVE, help="The GA's.  [default: 500]")
 @click.option("--max-matings", type=options.POSITIVE, help="The GA's budget.  [default: 25000]")
 @options.runs_option(1000)
@@ -86,14 +88,14 @@ def command(
         refuse(_TREES, "does not apply to --times")
         refuse(("alpha",) * (not given["same"]), "needs --same")
         refuse(("label",) * bool(given["by"]), "does not apply with --by")
-        table = table and one_of(table, "table", ("times", "comparison"))
+        table = _table(table, "times", "comparison")
         tables, verdict, line = _times(source, given)
     else:
         against = one_of(given["against"], "distribution", ("uniform", "markov", "none"))
-        refuse(_TIMES + _GA, "needs --times")
+        refuse(_TIMES + _GA + _RUNS, "needs --times")
         refuse(_GENERATOR * (against != "markov"), "needs --against markov")
         refuse((*_FIT, "alpha") * (against == "none"), "does not apply to --against none")
-        table = table and one_of(table, "table", ("sizes", "faults", "evidence", "extremes"))
+        table = _table(table, "sizes", "faults", "evidence", "extremes")
         tables, verdict, line = _trees(source, against, given)
     names = [table] if table else [name for name in tables if tables[name].rows]
     names = names[:1] if format in ("csv", "json") else names
@@ -102,6 +104,10 @@ def command(
         aside = format != "plain" or verdict == "undecided"
         click.echo(line if aside else f"\n{line}", err=aside)
     context.exit(_STATUS[verdict])
+
+
+def _table(name: str | None, *names: str) -> str | None:
+    return None if name is None else one_of(name, "table", names)
 
 
 def _trees(
@@ -124,18 +130,19 @@ def _times(source: Source, given: dict[str, Any]) -> tuple[dict[str, Table], str
     from porstheory.experiments.audit.reference import MIN_RUNS, reference_times, times_verdict
     from porstheory.experiments.audit.times_file import read_times
     from porstheory.experiments.audit.verdict import checked_alpha
+    from porstheory.experiments.store import MAX_SEED
     from porstheory.tables.audit import time_tables
-    from porstheory.tables.plots import save_plot
+    from porstheory.tables.plots import plot_bytes
 
     setup = Setup(given["times"], init=_generator(given), **_set(given, *_GA))
     alpha = checked_alpha(given["alpha"])
-    if given["plot"]:
-        picture_format(given["plot"])
+    seed = whole(given["seed"], "seed", 0, MAX_SEED)
+    saving.check_plot(given["plot"], given["force"])
     times = read_times(source, **_set(given, "unit", "column", "budget", "by", "label"))
-    runs = evolve(setup, rng=given["seed"], **_set(given, "runs", "workers"))
+    runs = evolve(setup, rng=seed, **_set(given, "runs", "workers"))
     tables, plot = time_tables(times, runs)
     if given["plot"]:
-        save_plot(plot, given["plot"])
+        saving.save(given["plot"], plot_bytes(plot, picture_format(given["plot"])), given["force"])
     if not given["same"]:
         return tables, "pass", ""
     verdict = times_verdict(times.samples, reference_times(runs, times.unit), alpha)

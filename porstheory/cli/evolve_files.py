@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from porstheory.cli import grid
 from porstheory.common.checks import InputError, shown
+from porstheory.common.lines import COMMENT, checked_path, lines_of
 from porstheory.trees.tree import Tree
 
 if TYPE_CHECKING:
     import networkx as nx
 
-#: The most bytes in one of these files.
-MAX_FILE_BYTES = 50_000_000
+#: The most characters in one of these files.
+MAX_CHARACTERS = 50_000_000
 
 
 def trees(path: str, flag: str) -> list[tuple[Tree, ...]]:
@@ -24,7 +25,7 @@ def trees(path: str, flag: str) -> list[tuple[Tree, ...]]:
     found = []
     for place, line in _lines(path, flag):
         with _at(place):
-            found.append(Tree.parse(line.split("\t")[0]))
+            found.append(Tree.parse(line.split("\t")[0].strip('"')))
     return [tuple(found)]
 
 
@@ -56,10 +57,13 @@ def graph(path: str, flag: str) -> list[nx.Graph]:
     import networkx as nx
 
     if path.lower().endswith(".graphml"):
-        data = _bytes(path, flag)
+        with open(path, "rb") as file:
+            data = file.read(MAX_CHARACTERS + 1)
+        if len(data) > MAX_CHARACTERS:
+            raise InputError(f"{path} may hold at most {MAX_CHARACTERS:,} bytes")
         try:
             return [nx.read_graphml(io.BytesIO(data))]
-        except (ParseError, nx.NetworkXError, ValueError, KeyError) as error:
+        except (ParseError, nx.NetworkXError, ValueError, LookupError, TypeError) as error:
             raise InputError(f"{path} is not GraphML: {error}") from None
     edges = []
     for place, line in _lines(path, flag):
@@ -73,31 +77,14 @@ def graph(path: str, flag: str) -> list[nx.Graph]:
     return [found]
 
 
-def _bytes(path: str, flag: str) -> bytes:
-    if not path:
-        raise InputError(f"{flag} must be a path, not empty")
-    with open(path, "rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} may hold at most {MAX_FILE_BYTES:,} bytes")
-    return data
-
-
 def _lines(path: str, flag: str) -> Iterator[tuple[str, str]]:
     """Yield the place and the text of each line that is neither blank nor a comment."""
-    try:
-        text = _bytes(path, flag).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text") from None
-    empty = True
-    for number, line in enumerate(text.splitlines(), 1):
-        # A spreadsheet's error, such as #N/A or #REF!, must not pass for a comment.
-        content = re.split(r"#(?![A-Z]+[/!?])", line)[0].strip()
-        if content.strip(",;"):
-            empty = False
-            yield f"{path}, line {number}", content
-    if empty:
+    lines = lines_of(checked_path(path, flag), MAX_CHARACTERS, path)
+    if not any(lines):
         raise InputError(f"{path} is empty")
+    for number, line in enumerate(lines, 1):
+        if content := COMMENT.split(line, 1)[0].strip():
+            yield f"{path}, line {number}", content
 
 
 def _fields(line: str) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -14,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from porstheory.cli import options
+from porstheory.cli import options, saving
 from porstheory.common.checks import InputError
 from porstheory.common.figures import picture_format
+from porstheory.common.lines import checked_label
 from porstheory.tables.model import Cell, Column, Table, literal
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 #: The most runs times nodes, over all set-ups. It bounds the text of the best trees.
 MAX_STUDY_NODES = 200_000_000
 
-_FOR_REDRAWING = ("redraw", "timed", "labels", "plot", "compare", "format")
+_FOR_REDRAWING = ("redraw", "timed", "labels", "plot", "force", "compare", "format")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,6 +58,7 @@ class Study:
     out: Path | None
     redraw: Path | None
     plot: Path | None
+    force: bool
     compare: bool
     format: str
 
@@ -97,24 +98,17 @@ class Study:
         return [dataclasses.replace(r, label=next(labels, r.label)) if r else r for r in results]
 
     def _check(self, count: int, independent: bool) -> None:
-        if (
-            self.labels
-            and not len(self.labels) == len({*map(str.strip, self.labels)} - {""}) == count
-        ):
+        distinct = {checked_label(label).strip() for label in self.labels}
+        if self.labels and not len(self.labels) == len(distinct) == count:
             raise InputError(f"give --label once for each of the {count:,} set-ups, all different")
         if self.compare and (count < 2 or not independent):
             raise InputError("--compare needs two or more set-ups that are run with --independent")
+        saving.check_plot(self.plot, self.force, self.out)
         if self.plot:
             from porstheory.tables.runs import MAX_CURVES
 
-            picture_format(self.plot)
             if count > MAX_CURVES:
                 raise InputError(f"--plot shows at most {MAX_CURVES} set-ups, not {count:,}")
-            folder = self.plot.parent
-            stored_in = self.out and self.out.absolute() == folder.absolute()
-            writable = folder.is_dir() and os.access(folder, os.W_OK)
-            if self.plot.is_dir() or not (stored_in or writable):
-                raise InputError(f"--plot must name a file in a writable folder, not {self.plot}")
 
 
 def study_options(runs: int) -> options.Decorator:
@@ -131,6 +125,7 @@ def study_options(runs: int) -> options.Decorator:
         @path("--out", "DIR", "Store the runs here as they finish, and resume from those it holds.")
         @path("--redraw", "DIR", "Run nothing, and report on all the runs stored here.")
         @path("--plot", "FILE", "Draw the success curves as .pdf, .png or .svg.")
+        @saving.force_option
         @click.option("--compare", is_flag=True, help="Test each set-up against the first.")
         @options.format_option()
         @options.parallel_options
@@ -182,7 +177,7 @@ def _named(subject: Subject, results: list[Result]) -> tuple[list[str], str, lis
 def _report(study: Study, subject: Subject, results: list[Result]) -> None:
     from porstheory.tables import runs
     from porstheory.tables.formats import render
-    from porstheory.tables.plots import save_plot
+    from porstheory.tables.plots import plot_bytes
 
     missing = sum(result.planned - len(result) for result in results)
     results = [result for result in results if result]
@@ -208,7 +203,8 @@ def _report(study: Study, subject: Subject, results: list[Result]) -> None:
         tables = _with_best(summary, subject, results, study.format in ("csv", "json"))
     sys.stdout.write("\n".join(render(table, study.format, name) for name, table in tables.items()))
     if study.plot:
-        save_plot(runs.success_plot(samples, subject.unit, caption), study.plot)
+        plot = runs.success_plot(samples, subject.unit, caption)
+        saving.save(study.plot, plot_bytes(plot, picture_format(study.plot)), study.force)
 
 
 def _with_best(

@@ -3,6 +3,7 @@
 import asyncio
 import importlib.metadata
 import logging
+import numbers
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -10,6 +11,9 @@ from typing import Any
 
 from porstheory.common.checks import InputError, instance, shown
 from porstheory.common.parallel import MAX_WORKERS, running_on
+
+#: The most seconds to wait for a scheduler.
+MAX_TIMEOUT = 86_400
 
 
 @contextmanager
@@ -27,12 +31,17 @@ def connect(address: str, *, timeout: float = 5.0) -> Iterator[None]:
     """
     if not instance(address, "the scheduler's address", str).strip():
         raise InputError("the scheduler's address is empty; give one such as tcp://127.0.0.1:8786")
+    real = isinstance(timeout, numbers.Real) and not isinstance(timeout, bool)
+    if not (real and 0 < timeout <= MAX_TIMEOUT):
+        raise InputError(
+            f"timeout must be above 0 and at most {MAX_TIMEOUT:,}, not {shown(timeout)}"
+        )
     try:
         import distributed
     except ImportError:
         raise InputError("a cluster needs Dask: pip install distributed") from None
     try:
-        client = distributed.Client(address.strip(), timeout=timeout, set_as_default=False)
+        client = distributed.Client(address.strip(), timeout=float(timeout), set_as_default=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"{shown(address)} is not a scheduler's address: {error}") from None
     except OSError:

@@ -1,7 +1,7 @@
 """Means of a measurement that is made once in each independent run, with Student's intervals.
 
-A run that gives no measurement is ``nan``, and is left out. So is a result that the runs do not
-give: an interval needs two of them.
+A run that gives no measurement is ``nan``, and is left out. A result that the runs do not give is
+``nan`` too: an interval needs two runs that differ.
 """
 
 import math

@@ -8,6 +8,7 @@ as before one stopped at t.
 Where the runs give no estimate its value is ``nan``, and where they set no bound it is ``inf``.
 """
 
+import contextlib
 import math
 import numbers
 from typing import NamedTuple
@@ -24,6 +25,8 @@ Sample = tuple[ArrayLike, ArrayLike]
 
 #: The longest time. Sums of squares of longer ones could overflow.
 MAX_TIME = 1e50
+#: The most entries in a sample.
+MAX_LENGTH = 50_000_000
 
 
 class Estimate(NamedTuple):
@@ -288,6 +291,10 @@ def _tail(confidence: float) -> float:
 
 
 def _vector(values: ArrayLike, name: str) -> Floats:
+    if np.ma.is_masked(values):  # asarray would count the hidden entries
+        raise checks.InputError(f"{name} has masked entries; leave those runs out")
+    with contextlib.suppress(TypeError, OverflowError):
+        checks.whole(len(values), f"the length of {name}", 0, MAX_LENGTH)  # type: ignore[arg-type]
     try:
         array = np.asarray(values)
     except ValueError:

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from porstheory.common import checks, parallel
+from porstheory.common.lines import checked_path
 from porstheory.common.seeds import derive
 from porstheory.experiments import archive, rows
 from porstheory.experiments.archive import Archive, Record
@@ -108,6 +109,7 @@ def results(
     workers, executor
         As for ``evolve``.
     """
+    checks.instance(problem, "problem", Problem)
     seed, runs = checks.whole(seed, "seed", 0, MAX_SEED), parallel.run_count(runs)
     independent = checks.flag(independent, "independent")
     if not isinstance(setups, Mapping):
@@ -131,6 +133,7 @@ def read(problem: Problem, folder: Folder) -> list[Result]:
 
     Nothing is run, compiled or written, and another command may be at work there.
     """
+    checks.instance(problem, "problem", Problem)
     path = _path(folder)
     stored = (Archive.read(path, name) for name in archive.names(path, problem.name))
     found = {
@@ -153,7 +156,7 @@ _Arrivals = Generator[tuple[_Case, rows.Columns] | None, None, None]
 def _record(
     problem: Problem, label: str, setup: Setup, seed: int, runs: int, independent: bool
 ) -> Record:
-    if not hasattr(setup, "settings"):
+    if isinstance(setup, type) or not hasattr(setup, "settings"):
         raise checks.InputError(f"{checks.shown(setup)} is not a set-up")
     settings = json.loads(json.dumps(setup.settings()))
     rng = derive(seed, archive.digest(settings)) if independent else seed
@@ -167,8 +170,7 @@ def _result(record: Record, parts: list[rows.Columns], runs: int) -> Result:
 
 
 def _path(folder: Folder) -> Path:
-    if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
-        raise checks.InputError(f"the folder must be a path, not {checks.shown(folder)}")
+    checked_path(folder, "the folder")
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise checks.InputError(f"{os.fspath(folder)} is not a folder")
     return Path(folder)

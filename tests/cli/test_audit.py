@@ -51,6 +51,9 @@ def test_times_in_either_unit(tmp_path):
 
     assert status("matings", runs.matings, "--plot", tmp_path / "curves.svg") == 0
     assert "Audited system" in (tmp_path / "curves.svg").read_text()
+    assert status("matings", runs.matings, "--plot", tmp_path / "curves.svg") == 0
+    assert status("matings", runs.matings[1:], "--plot", tmp_path / "curves.svg") == 2
+    assert status("matings", runs.matings[1:], "--plot", tmp_path / "curves.svg", "--force") == 0
     assert status("evaluations", 500 + 2 * runs.matings) == 0
     assert status("evaluations", runs.matings) == 1
     assert status("matings", runs.matings[:10]) == 2
@@ -73,6 +76,11 @@ def test_the_table_of_times():
         (["--store", "0.3"], b"1", "needs --against markov"),
         (["--against", "markov", "--one", "2"], b"1", "from 0 to 1"),
         (["--plot", "a.png"], b"1", "needs --times"),
+        (["--times", 9, "--plot", "missing/a.png"], b"1", "writable folder"),
+        (["--times", 9, "--seed", "9" * 5000], b"1", "seed must be"),
+        (["--times", 9, "--label", " "], b"1", "one line"),
+        (["--min-trees", "9" * 400], b"1", "min_trees must be"),
+        (["--table", ""], b"1", "unknown table"),
         (["--alpha", "nan"], b"1", "alpha"),
         (["--times", 9, "--sizes", 9], b"1", "does not apply"),
         (["--times", 9], b"(+ 1 1)\n1", "expected a header"),

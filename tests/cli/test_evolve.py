@@ -100,7 +100,9 @@ def test_parameters_reach_just_the_setups_that_have_them():
 
 @pytest.mark.parametrize("graph", ["edges.txt", "edges.csv", "graph.graphml"])
 def test_files_give_trees_strengths_and_graphs(graph):
-    Path("trees.txt").write_text("# two trees\n(+ 1 1)\t2\n\nsto(1)\n", "utf-8-sig", newline="\r\n")
+    Path("trees.txt").write_text(
+        '# two trees\n(+ 1 1)\t2\n\n"sto(1)"\n', "utf-8-sig", newline="\r\n"
+    )
     Path("table.csv").write_text("parent,child,strength\nSto,Rcl,0.1\n+ + 1/2\n")
     nx.write_edgelist(nx.path_graph(12), "edges.txt")
     Path("edges.csv").write_text("source,target\n" + "".join(f"{v + 1},{v}\n" for v in range(11)))
@@ -136,6 +138,16 @@ def test_redrawing_repeats_the_plot():
     output("9,10", *SMALL, "--out", "a", "--plot", "a/first.svg")
     output("--redraw", "a", "--plot", "second.svg")
     assert Path("a/first.svg").read_bytes() == Path("second.svg").read_bytes()
+
+
+def test_a_plot_replaces_another_file_only_by_force():
+    command = 9, *SMALL, "--out", "a", "--plot", "mine.svg"
+    Path("mine.svg").write_text("mine")
+    status, out, err = run("evolve", *command)
+    assert (status, err) == (2, "porstheory: mine.svg exists; --force replaces it\n")
+    assert Path("mine.svg").read_text() == "mine"
+    assert output(*command, "--force") == out == output(*command)
+    assert "<svg" in Path("mine.svg").read_text()
 
 
 def test_captions_and_labels_tell_stored_setups_apart():
@@ -196,13 +208,16 @@ def test_ctrl_c_ends_a_run_that_would_last_for_days():
         ("9 --weak 0.1", "--weak applies to none"),
         ("9 --init T* --init-one 0.1", "--init-one applies to none"),
         ("9 --init Tz", "unknown --init"),
-        ("9 --target 100", "needs"),
+        ("9 --target 100", "size is 9"),
         ("9 --topology hypercube", "power of 2"),
         ("9 --topology torus --population 14", "factors"),
         ("1-100 --population 2-100", "at most 2,000"),
         ("100 --runs 9000000", "runs times nodes"),
         ("9,10 --label a", "once for each"),
         ("9,10 --label a --label a", "all different"),
+        ("9 --label a\udcff", "one line"),
+        ("9 --force", "needs --plot"),
+        ("9 --graph code.graphml", "not GraphML"),
         ("9 --plot a.jpg", ".pdf"),
         ("9 --plot missing/a.png", "writable folder"),
         ("1-9 --plot a.png", "at most 8"),
@@ -222,6 +237,7 @@ def test_bad_input_is_refused_before_any_work(args, cause):
     for name in "words", "words.graphml":
         Path(name).write_text("\nno such thing\n")
     Path("binary").write_bytes(b"\xff\x00")
+    Path("code.graphml").write_text('<?xml version="1.0" encoding="none"?><graphml/>')
     Path("empty").touch()
     Path("spreadsheet").write_text("0,1\n#N/A,1\n")
     assert cause in refusal("evolve", *args.split(), "--out", "runs")

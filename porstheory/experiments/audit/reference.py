@@ -36,6 +36,8 @@ def times_verdict(
     It is ``"undecided"`` unless all have `MIN_RUNS` runs, and a pass needs a solved run in each.
     """
     alpha = checked_alpha(alpha)
+    if not isinstance(samples, Mapping) or not samples:
+        raise checks.InputError(f"samples must map labels to samples, not {checks.shown(samples)}")
     p_values = [statistics.compare(sample, reference).p_value for sample in samples.values()]
     solved = [np.asarray(flags) for flags, _ in (reference, *samples.values())]
     if min(map(len, solved)) < MIN_RUNS:

@@ -1,11 +1,7 @@
-"""What the two readers share: lines, comments, headings and numbers."""
+"""What the two readers share: headings, fields and numbers."""
 
 import csv
-import io
-import os
 import re
-from pathlib import Path
-from typing import BinaryIO
 
 from porstheory.common.checks import InputError, shown
 from porstheory.common.digits import from_text
@@ -13,33 +9,7 @@ from porstheory.common.digits import from_text
 #: The most characters in a file.
 MAX_CHARACTERS = 500_000_000
 
-#: A path, or a file that is open for reading bytes.
-Source = str | os.PathLike[str] | BinaryIO
-
-#: The start of a comment. A spreadsheet's error, such as ``#N/A`` or ``#DIV/0!``, is not one.
-COMMENT = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])")
-
 _NUMBER = re.compile(r"[-+]?((\d++\.?\d*+|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)", re.I | re.A)
-
-
-def lines_of(source: Source) -> list[str]:
-    """Return the lines of a UTF-8 file. Those that are comments, or hold no field, are empty."""
-    if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file:
-            return lines_of(file)
-    if not isinstance(source, io.BufferedIOBase):
-        raise InputError(f"the source must be a path or a binary file, not {shown(source)}")
-    reader = io.TextIOWrapper(source, "utf-8-sig")
-    try:
-        text = reader.read(MAX_CHARACTERS + 1)
-    except UnicodeDecodeError:
-        raise InputError("the input is not UTF-8 text; save it as UTF-8") from None
-    finally:
-        reader.detach()
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the input may hold at most {MAX_CHARACTERS:,} characters")
-    empty = re.compile(rf'\s*+(?:"?{COMMENT.pattern}|//)|[\s,;"]*+$').match
-    return ["" if empty(line) else line for line in text.split("\n")]
 
 
 def separator_of(header: str) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from porstheory.common import checks
 from porstheory.common.checks import InputError, shown
+from porstheory.common.lines import Source, checked_label, lines_of
 from porstheory.experiments.audit import text
 from porstheory.experiments.audit.reference import EVALUATIONS, MATINGS, UNITS
 from porstheory.experiments.statistics import Floats
@@ -48,7 +49,7 @@ class Times(NamedTuple):
 
 
 def read_times(
-    source: text.Source,
+    source: Source,
     *,
     unit: str | None = None,
     column: str | None = None,
@@ -73,8 +74,9 @@ def read_times(
     """
     unit = None if unit is None else checks.one_of(unit, "unit", UNITS)
     budget = None if budget is None else checks.whole(budget, "budget", 1, MAX_TIME)
-    checks.instance(label, "the label", str)
-    lines = [(number, line) for number, line in enumerate(text.lines_of(source), 1) if line]
+    checked_label(label)
+    every = lines_of(source, text.MAX_CHARACTERS)
+    lines = [(number, line) for number, line in enumerate(every, 1) if line]
     if len(lines) < 2:
         raise InputError("the input needs a header, such as solved,evaluations, and a row a run")
     checks.whole(len(lines) - 1, "the number of runs", 1, MAX_RUNS)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from porstheory.common import checks
 from porstheory.common.checks import InputError, shown
 from porstheory.common.digits import to_text
+from porstheory.common.lines import COMMENT, Source, lines_of
 from porstheory.experiments.audit import text
 from porstheory.trees.bulk import quick_codes
 from porstheory.trees.notation import ParseError
@@ -37,13 +38,13 @@ class Listing(NamedTuple):
     notes: list[str]
 
 
-def read_trees(source: text.Source) -> Listing:
+def read_trees(source: Source) -> Listing:
     """Read a tree from each line, in LISP or call notation, and perhaps its value after it.
 
     `source` is a path or a binary file. The first line is a header only if it names a column of
     trees, so a mistyped tree is never taken for one. A bad line raises `InputError`.
     """
-    lines = text.lines_of(source)
+    lines = lines_of(source, text.MAX_CHARACTERS)
     numbers = [n for n, line in enumerate(lines, 1) if line and line[:2] not in ("; ", ";;")]
     split, notes = _header(lines[numbers[0] - 1], numbers[0]) if numbers else (_split, [])
     del numbers[: bool(notes)]
@@ -106,7 +107,7 @@ def _checked(listing: Listing) -> Listing:
 
 def _header(line: str, number: int) -> tuple[Callable[[str], tuple[str, str]], list[str]]:
     """Return how to split the lines of a file that starts so, and a note if this is a header."""
-    line = text.COMMENT.split(line, 1)[0]
+    line = COMMENT.split(line, 1)[0]
     separator = text.separator_of(line)
     words = set(text.words_of(line))
     if not _TREE_WORDS & words or any(map(PORS.lookup, re.findall(r"\w+|\+", line.lower()))):
@@ -148,7 +149,7 @@ def _is_open(tree: str) -> bool:
 
 def _split(line: str) -> tuple[str, str]:
     """Return a line's tree, and what follows it."""
-    line = (text.COMMENT.split(line, 1)[0] if "#" in line else line).strip()
+    line = (COMMENT.split(line, 1)[0] if "#" in line else line).strip()
     if line.startswith('"'):
         tree, _, rest = line[1:].partition('"')
         return tree, rest

@@ -16,7 +16,7 @@ from porstheory.evolution.sampler import MarkovSampler, Sampler, UniformSampler
 from porstheory.experiments.audit import measures
 from porstheory.experiments.audit.fit import Choices, Extreme, Test, size_tests
 from porstheory.experiments.audit.null import null_of
-from porstheory.experiments.audit.tree_file import Claim, Listing, as_listing
+from porstheory.experiments.audit.tree_file import MAX_SIZE, MAX_TREES, Claim, Listing, as_listing
 from porstheory.theory.family import Family, family_named
 from porstheory.theory.weights import PLACES
 from porstheory.trees.tree import Tree, trusted
@@ -146,7 +146,7 @@ def audit_trees(
     """
     kind, sampler = _distribution(family, against)
     alpha = checked_alpha(alpha)
-    min_trees = checks.whole(min_trees, "min_trees", 1)
+    min_trees = checks.whole(min_trees, "min_trees", 1, MAX_TREES)
     listing = as_listing(trees, values)
     places = defaultdict(list)
     for at, code in enumerate(listing.codes):
@@ -155,7 +155,8 @@ def audit_trees(
     if sizes is not None:
         if not sampler:
             raise InputError("sizes choose where the fit is tested, so they need a distribution")
-        asked = {checks.whole(n, "a size", 1) for n in checks.listed(sizes, "sizes", 1, 10**6)}
+        sizes = checks.listed(sizes, "sizes", 1, MAX_SIZE)
+        asked = {checks.whole(size, "a size", 1, MAX_SIZE) for size in sizes}
     largest = max((size for size in asked & set(places) if size <= MAX_FIT_SIZE), default=1)
     null, pooled = null_of(sampler, largest) if sampler else None, Choices(largest)
 
