@@ -6,7 +6,7 @@ import itertools
 import math
 import numbers
 from collections.abc import Collection, Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 T = TypeVar("T")
 
@@ -17,21 +17,27 @@ class InputError(ValueError):
 
 def shown(value: object) -> str:
     """Return `value` as it appears in a message: on one line, and short."""
-    if isinstance(value, numbers.Rational):
-        bits = max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
-        if bits > 128:
-            return f"a number of about {round(bits * math.log10(2)):,} digits"
     try:
+        if isinstance(value, numbers.Rational):
+            bits = max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
+            if bits > 128:
+                return f"a number of about {round(bits * math.log10(2)):,} digits"
         text = str(value) if isinstance(value, numbers.Real) else repr(value)
-    except (ValueError, RecursionError):  # it holds a huge integer, or is deeply nested
+    except (ValueError, TypeError, RecursionError):  # it holds a huge integer, a date, or is deep
         text = f"a {type(value).__name__}"
     text = text.replace("\n", " ")
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def is_whole(value: object) -> TypeGuard[int]:
+    """Return whether `value` is an integer of any kind. A bool is not, nor numpy's timedelta."""
+    integral = isinstance(value, int | numbers.Integral) and hasattr(value, "__index__")
+    return integral and not isinstance(value, bool)
+
+
 def whole(value: object, name: str, least: int = 0, most: int | None = None, hint: str = "") -> int:
     """Return `value` as an int from `least` to `most`. `hint` is added if it is too large."""
-    if isinstance(value, int | numbers.Integral) and not isinstance(value, bool):
+    if is_whole(value):
         number = int(value)
         if least <= number and (most is None or number <= most):
             return number
@@ -82,7 +88,8 @@ def instance(value: object, name: str, kind: type[T]) -> T:
 
 def listed(values: object, name: str, least: int, most: int) -> list[Any]:
     """Return the items of `values`, of which there must be from `least` to `most`."""
-    if not isinstance(values, Iterable) or isinstance(values, str | bytes):
+    single = isinstance(values, str | bytes) or getattr(values, "ndim", 1) == 0
+    if single or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list, not {shown(values)}")
     items = list(itertools.islice(values, most + 1))
     if not least <= len(items) <= most:

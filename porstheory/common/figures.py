@@ -24,10 +24,11 @@ PICTURE_FORMATS = tuple(_NO_METADATA)
 
 def picture_format(path: str | os.PathLike[str], endings: Collection[str] = PICTURE_FORMATS) -> str:
     """Return the member of `endings` with which the name of the file `path` ends."""
-    ending = Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else ""
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    ending = Path(name).suffix[1:].lower() if isinstance(name, str) and "\0" not in name else ""
     if ending not in endings:
         allowed = ", ".join(f".{known}" for known in endings)
-        raise InputError(f"a picture's file must end in one of {allowed}, not {shown(str(path))}")
+        raise InputError(f"a picture's file must end in one of {allowed}, not {shown(name)}")
     return ending
 
 

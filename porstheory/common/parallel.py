@@ -1,18 +1,15 @@
 """Independent runs, in batches, on this machine's threads or through any executor."""
 
 import os
-import pickle
 import threading
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from porstheory.common.batching import Batch, Task, batch_seconds, feed
 from porstheory.common.checks import InputError, shown, whole
-from porstheory.common.progress import progress
 
 T = TypeVar("T")
 
@@ -20,24 +17,13 @@ T = TypeVar("T")
 MAX_WORKERS = 4096
 #: The most runs of one set-up.
 MAX_RUNS = 10_000_000
-
-# A batch should outlast its overhead many times over, and still be little to lose to a kill.
-_THREAD_BATCH_SECONDS = 0.05
-_EXECUTOR_BATCH_SECONDS = 0.5
-# A job is pickled for each batch, so a large one gets batches long enough to stay below this.
-_BYTES_A_SECOND = 20e6
-# Runs vary in length, so a batch is at most this many times the one that was measured.
-_GROWTH = 8
+#: The most nodes, over all runs, in the best trees and the populations that are kept.
+MAX_KEPT_NODES = 1_000_000_000
+#: The most bytes in the populations of all threads. Past it, a thread waits for another to finish.
+MAX_WORKING_BYTES = 2_000_000_000
 
 _default: ContextVar[tuple[int | None, Executor | None]] = ContextVar("pool", default=(None, None))
 _thread = threading.local()
-
-
-class Batch(NamedTuple, Generic[T]):
-    """The result of a job on some consecutive runs."""
-
-    runs: range
-    result: T
 
 
 @contextmanager
@@ -55,12 +41,39 @@ def stop_flag() -> bytearray:
 
     Compiled loops do not see Ctrl-C, so a long one watches this byte and returns early.
     """
-    return getattr(_thread, "stop", bytearray(1))
+    return _thread.pool.stop if hasattr(_thread, "pool") else bytearray(1)
 
 
-def run_count(runs: object) -> int:
-    """Return `runs` if that many runs may be asked for."""
-    return whole(runs, "runs", 1, MAX_RUNS)
+@contextmanager
+def room_for(size: int) -> Iterator[None]:
+    """Wait until `size` bytes fit in `MAX_WORKING_BYTES`, or no other thread holds any.
+
+    Only the threads of `batches` and `rounds` wait: an executor's memory is its owner's affair.
+    """
+    pool: _Threads | None = getattr(_thread, "pool", None)
+    if pool is None:
+        yield
+        return
+    with pool.freed:
+        pool.freed.wait_for(lambda: pool.bytes_in_use <= max(MAX_WORKING_BYTES - size, 0))
+        pool.bytes_in_use += size
+    try:
+        yield
+    finally:
+        with pool.freed:
+            pool.bytes_in_use -= size
+            pool.freed.notify_all()
+
+
+def run_count(runs: object, nodes_each: int = 0) -> int:
+    """Return `runs` if that many runs may be asked for, when each keeps so many nodes."""
+    count = whole(runs, "runs", 1, MAX_RUNS)
+    if count * nodes_each > MAX_KEPT_NODES:
+        raise InputError(
+            f"{count:,} runs would keep over {MAX_KEPT_NODES:,} nodes; "
+            f"at most {MAX_KEPT_NODES // nodes_each:,} fit"
+        )
+    return count
 
 
 def worker_count(workers: int | None = None) -> int:
@@ -104,19 +117,18 @@ def rounds(
         executor = _default.get()[1]
     workers = worker_count(workers)
     waiting = (
-        _Task(position, job, _batch_seconds(job, executor, workers), runs, runs.start)
+        Task(position, job, batch_seconds(job, executor, workers), runs, runs.start)
         for position, (job, runs) in enumerate(tasks)
         if runs
     )
     if executor is not None:
-        yield from _feed(waiting, total, executor, workers)
+        yield from feed(waiting, total, executor, workers)
         return
-    stop = bytearray(1)
-    threads = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_thread, "stop", stop))
+    threads = _Threads(workers)
     try:
-        yield from _feed(waiting, total, threads, workers)
+        yield from feed(waiting, total, threads, workers)
     finally:
-        stop[0] = 1
+        threads.stop[0] = 1
         threads.shutdown(wait=False, cancel_futures=True)
 
 
@@ -126,86 +138,17 @@ def _checked(workers: int | None, executor: Executor | None) -> tuple[int | None
     return None if workers is None else whole(workers, "workers", 1, MAX_WORKERS), executor
 
 
-def _batch_seconds(job: object, executor: Executor | None, workers: int) -> float:
-    if executor is None:
-        return _THREAD_BATCH_SECONDS
-    try:
-        size = len(pickle.dumps(job))
-    except (pickle.PicklingError, AttributeError, TypeError):  # not every executor needs to
-        size = 0
-    return max(_EXECUTOR_BATCH_SECONDS, workers * size / _BYTES_A_SECOND)
+class _Threads(ThreadPoolExecutor):
+    """This machine's threads, with the flag that stops them and the memory that they share."""
 
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers, initializer=setattr, initargs=(_thread, "pool", self))
+        self.stop = bytearray(1)
+        self.bytes_in_use = 0
+        self.freed = threading.Condition()
 
-@dataclass
-class _Task(Generic[T]):
-    position: int
-    job: Callable[[range], T]
-    #: How long a batch should last.
-    seconds: float
-    unsent: range
-    #: The first run that has not been handed back, and the finished batches that wait for it.
-    due: int
-    early: dict[int, Batch[T]] = field(default_factory=dict)
-    length: int = 1
-    #: Whether `length` is still too short, and whether a batch is out to measure the speed.
-    growing: bool = True
-    measuring: bool = False
-
-    def take(self, count: int) -> range:
-        part, self.unsent = self.unsent[:count], self.unsent[count:]
-        self.measuring = self.growing
-        return part
-
-    def receive(self, batch: Batch[T], took: float) -> Iterator[tuple[int, Batch[T]]]:
-        speedup = self.seconds / max(took, 1e-9)
-        self.length = max(1, round(len(batch.runs) * min(speedup, _GROWTH)))
-        self.growing, self.measuring = speedup > _GROWTH, False
-        self.early[batch.runs.start] = batch
-        while self.due in self.early:
-            batch = self.early.pop(self.due)
-            self.due = batch.runs.stop
-            yield self.position, batch
-
-
-def _timed(job: Callable[[range], T], part: range) -> tuple[Batch[T], float]:
-    start = time.perf_counter()
-    return Batch(part, job(part)), time.perf_counter() - start
-
-
-def _feed(
-    waiting: Iterator[_Task[T]], total: int, executor: Executor, workers: int
-) -> Iterator[list[tuple[int, Batch[T]]]]:
-    busy: dict[Future[tuple[Batch[T], float]], _Task[T]] = {}
-    begun: list[_Task[T]] = []
-    unsent = total
-    try:
-        with progress(total, "run") as advance:
-            while True:
-                while len(busy) < 2 * workers and (task := _next_task(begun, waiting)):
-                    # Parts shrink towards the end, so that the workers finish together.
-                    share = max(unsent // (2 * workers), task.length // 16, 1)
-                    part = task.take(min(task.length, share))
-                    busy[executor.submit(_timed, task.job, part)] = task
-                    unsent -= len(part)
-                if not busy:
-                    return
-                ready: list[tuple[int, Batch[T]]] = []
-                for future in wait(busy, timeout=0.25, return_when=FIRST_COMPLETED).done:
-                    batch, took = future.result()
-                    ready += busy.pop(future).receive(batch, took)
-                    advance(len(batch.runs))
-                yield ready
-    finally:
-        for future in busy:
-            future.cancel()
-
-
-def _next_task(begun: list[_Task[T]], waiting: Iterator[_Task[T]]) -> _Task[T] | None:
-    """Return the task to take a batch from. One of unknown speed gives way to any other."""
-    begun[:] = [task for task in begun if task.unsent]
-    for task in begun:
-        if not task.measuring:
-            return task
-    if fresh := next(waiting, None):
-        begun.append(fresh)
-    return fresh or max(begun, key=lambda task: task.length, default=None)
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        try:
+            return super().submit(fn, *args, **kwargs)
+        except RuntimeError as error:
+            raise InputError(f"{error}; ask for fewer workers") from None

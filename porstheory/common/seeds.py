@@ -1,32 +1,37 @@
 """From the ``rng=`` argument (Scientific Python's SPEC 7) to a stream for each run."""
 
 import hashlib
-import numbers
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from porstheory.common.checks import InputError, shown
+from porstheory.common.checks import InputError, is_whole, shown
 
 Rng = int | Sequence[int] | np.random.SeedSequence | np.random.Generator | None
+_SOURCES = np.random.SeedSequence | np.random.BitGenerator | np.random.Generator | None
 
 
 def generator(rng: Rng) -> np.random.Generator:
     """Return the numpy generator that `rng` stands for."""
-    try:
+    if isinstance(rng, _SOURCES):
         return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"the seed (rng) must be a whole number of at least 0, a numpy Generator or None, "
-            f"not {shown(rng)}"
-        ) from None
+    # numpy would take True for 1, and a deeply nested list crashes it.
+    given = rng.tolist() if isinstance(rng, np.ndarray) else rng
+    words: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
+    if words and all(is_whole(word) and word >= 0 for word in words):
+        return np.random.default_rng(words)
+    raise InputError(
+        f"the seed (rng) must be a whole number of at least 0, a numpy Generator or None, "
+        f"not {shown(rng)}"
+    )
 
 
 def as_seed(rng: Rng) -> int:
     """Return a whole number that repeats the work when passed as ``rng``."""
     source = generator(rng)
-    if isinstance(rng, numbers.Integral):
+    if is_whole(rng):
         return int(rng)
     return int(source.integers(2**63))
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from porstheory.trees import shape
-from porstheory.trees.tree import ARITY, Tree, trusted
+from porstheory.trees.tree import ARITY, Tree, all_trusted
 
 #: The most nodes in an evolved tree. f(189) is 2^63, which a 64-bit integer cannot hold.
 MAX_SIZE = 188
@@ -51,19 +51,22 @@ def encode_rows(trees: Sequence[Tree], width: int) -> Nodes:
 
 def in_prefix_order(rows: Nodes) -> Nodes:
     """Return rows of nodes, padded with zeros, with each tree rearranged into prefix order."""
-    sizes = (rows >> SIZE_SHIFT).astype(np.int32)
-    starts = np.arange(1, rows.shape[1] + 1, dtype=np.int32) - sizes
-    return np.take_along_axis(rows, np.argsort(starts * ROOM - sizes, axis=1), axis=1)
+    # A node comes sooner if its subtree starts sooner, and then if that is larger. Each key ends
+    # in its node's complement, whose top bits settle the latter.
+    starts = np.arange(1, rows.shape[1] + 1, dtype=np.uint32) - (rows >> SIZE_SHIFT)
+    keys = starts << 16 | ~rows
+    keys.sort(axis=1)
+    return ~keys.astype(np.uint16)
 
 
 def decode(rows: Nodes) -> list[Tree]:
     """Return the tree in each row of nodes, padded with zeros."""
-    letters = np.zeros(KIND + 1, np.uint8)
+    letters = np.zeros(KIND + 1, np.uint32)
     letters[list(KINDS.values())] = [ord(letter) for letter in KINDS]
     trees: list[Tree] = []
     step = 2**18 // rows.shape[1]
     for start in range(0, len(rows), step):
         nodes = in_prefix_order(rows[start : start + step])
-        codes = (letters[nodes & KIND] * (nodes != 0)).view(f"S{rows.shape[1]}").ravel()
-        trees += map(trusted, map(bytes.decode, codes.tolist()))
+        codes = (letters.take(nodes & KIND) * (nodes != 0)).view(f"U{rows.shape[1]}").ravel()
+        trees += all_trusted(codes.tolist())
     return trees

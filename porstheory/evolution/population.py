@@ -61,9 +61,18 @@ class Brood(NamedTuple):
     garden: Pointer
 
 
+def bytes_needed(plan: Plan) -> int:
+    """Return about how much memory `empty_population` takes."""
+    return plan.population * (_padded(plan.size) * (2 + 8 * plan.binding.weighted) + 3 * 8)
+
+
+def _padded(size: int) -> int:
+    return -(-size // WIDTH) * WIDTH
+
+
 def empty_population(plan: Plan) -> Population:
     """Return the space that the runs of `plan` need."""
-    stride, widest = (-(-size // WIDTH) * WIDTH for size in (plan.size, len(plan.ceilings) - 1))
+    stride, widest = _padded(plan.size), _padded(len(plan.ceilings) - 1)
     places = plan.population * stride
     sizes, scores, rounds = np.zeros((3, plan.population), np.int64)
     return Population(

@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from porstheory.common import checks, parallel
+from porstheory.common.arrays import joined
 from porstheory.common.seeds import Rng, as_seed, streams
 from porstheory.evolution import layout
 from porstheory.evolution.crossover import InheritedCrossover
 from porstheory.evolution.setup import Setup
 from porstheory.trees.tree import Tree
-
-#: The most nodes, over all runs, in the best trees and the populations that are kept.
-MAX_KEPT_NODES = 1_000_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,15 +107,12 @@ def evolve(
     """
     setup = checks.built(Setup, size, settings)
     keep = checks.flag(keep_populations, "keep_populations")
-    count = parallel.run_count(runs)
-    if count * setup.size * (1 + keep * setup.population) > MAX_KEPT_NODES:
-        raise checks.InputError(f"{count:,} runs would keep over {MAX_KEPT_NODES:,} nodes")
+    count = parallel.run_count(runs, setup.size * (1 + keep * setup.population))
     seed = as_seed(rng)
     done = parallel.batches(
         job(setup, seed, keep), range(count), workers=workers, executor=executor
     )
-    parts = zip(*(batch.result for batch in done), strict=True)
-    return Runs(setup, seed, *map(np.concatenate, parts))
+    return Runs(setup, seed, *joined((batch.result for batch in done), count))
 
 
 def job(
@@ -144,5 +139,7 @@ def _run(plan: Any, seed: int, keep_populations: bool, runs: range) -> Sequence[
         populations=np.zeros((count, keep_populations * plan.population, plan.size), np.uint16),
     )
     stop = np.frombuffer(parallel.stop_flag(), np.uint8)
-    engine.run_batch(plan, streams(seed, runs), population.empty_population(plan), outcomes, stop)
+    with parallel.room_for(population.bytes_needed(plan)):
+        states = streams(seed, runs)
+        engine.run_batch(plan, states, population.empty_population(plan), outcomes, stop)
     return tuple(outcomes)

@@ -16,8 +16,8 @@ from porstheory.theory.family import family_named
 from porstheory.theory.rule import GrowthRule
 from porstheory.trees.tree import Tree, as_tree
 
-#: The most nodes, over all its trees, in one sample.
-MAX_SAMPLE_NODES = 500_000_000
+#: The most digits in the denominator of a sampler's `store` and `one`. Every float fits.
+MAX_CHANCE_DIGITS = 400
 
 
 @dataclasses.dataclass(frozen=True, init=False, repr=False)
@@ -66,7 +66,7 @@ class MarkovSampler:
 
     def sample(self, size: int, count: int = 1, *, rng: Rng = None) -> list[Tree]:
         """Return `count` trees of `size` nodes, drawn by the compiled code that the GA uses."""
-        return draw(self.rule, size, count, rng)
+        return _draw(self.rule, size, count, rng)
 
     def probability(self, tree: Tree | str) -> Fraction:
         """Return the chance of drawing `tree`, among the trees of its size."""
@@ -128,7 +128,7 @@ class UniformSampler:
 
     def sample(self, size: int, count: int = 1, *, rng: Rng = None) -> list[Tree]:
         """Return `count` trees of `size` nodes, drawn by the compiled code that the GA uses."""
-        return draw(self.rule, size, count, rng)
+        return _draw(self.rule, size, count, rng)
 
     def settings(self) -> dict[str, Any]:
         """Return the parameters as JSON holds them."""
@@ -155,10 +155,12 @@ def checked_size(size: object) -> int:
     return checks.whole(size, "size", 1, MAX_SIZE, "larger trees have values past 64 bits")
 
 
-def draw(rule: GrowthRule | Uniform, size: int, count: int, rng: Rng) -> list[Tree]:
+def _draw(rule: GrowthRule | Uniform, size: int, count: int, rng: Rng) -> list[Tree]:
     """Return `count` trees from the engine's generator."""
+    from porstheory.theory.families import sample_count
+
     size = checked_size(size)
-    count = checks.whole(count, "count", 0, MAX_SAMPLE_NODES // max(size, 16))
+    count = sample_count(count, size)
     state = streams(as_seed(rng), range(1))[0]
     from porstheory.evolution.growth import GARDEN, grow_rows
 
@@ -173,5 +175,7 @@ def draw(rule: GrowthRule | Uniform, size: int, count: int, rng: Rng) -> list[Tr
 def _exact(chance: Fraction | float, name: str) -> Fraction:
     rounded = checks.probability(chance, name)
     if isinstance(chance, numbers.Rational):
-        return Fraction(int(chance.numerator), int(chance.denominator))
+        most = 10**MAX_CHANCE_DIGITS - 1
+        below = checks.whole(chance.denominator, f"the denominator of {name}", 1, most)
+        return Fraction(int(chance.numerator), below)
     return Fraction(repr(rounded))

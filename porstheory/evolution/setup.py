@@ -12,6 +12,7 @@ from porstheory.common.defaults import POPULATION
 from porstheory.evolution.crossover import Crossover, as_crossover
 from porstheory.evolution.layout import MAX_SIZE
 from porstheory.evolution.sampler import Sampler, as_sampler, checked_size
+from porstheory.theory.maximum import max_value
 from porstheory.trees.tree import Tree, as_tree
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ class Setup:
         target: int | None = None,
         topology: nx.Graph | None = None,
     ) -> None:
-        target = None if target is None else checks.whole(target, "target", 1)
+        target = None if target is None else _checked_target(target)
         vars(self).update(
             size=checked_size(_roomy_size(target) if size is None and target else size),
             max_matings=checks.whole(max_matings, "max_matings", 0, MAX_MATINGS),
@@ -154,6 +155,12 @@ def _start(init: object, size: int) -> Sampler | tuple[Tree, ...]:
     return trees
 
 
+def _checked_target(target: int) -> int:
+    from porstheory.theory.minimal import MAX_VALUE
+
+    return checks.whole(target, "target", 1, MAX_VALUE, "the fewest nodes are known only that far")
+
+
 def _roomy_size(target: int) -> int:
     from porstheory.theory.bounds import binary_tree
 
@@ -163,6 +170,8 @@ def _roomy_size(target: int) -> int:
 def _target_size(target: int, size: int) -> int:
     from porstheory.theory.minimal import min_size
 
+    if target > (most := max_value(size)):  # spare the search for m(target)
+        raise checks.InputError(f"size is {size}, whose largest value is {most}, not {target}")
     least = min_size(target)
     if least > size:
         raise checks.InputError(f"size is {size}, but the value {target} needs {least} nodes")

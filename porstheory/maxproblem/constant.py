@@ -5,7 +5,7 @@ import numbers
 import re
 from fractions import Fraction
 
-from porstheory.common.checks import InputError, shown
+from porstheory.common.checks import InputError, is_whole, shown
 
 #: The most digits in the numerator, and in the denominator, of a constant. Every float fits.
 MAX_CONSTANT_DIGITS = 400
@@ -29,7 +29,9 @@ def as_constant(constant: Constant) -> Fraction:
     (Fraction(1, 10), Fraction(1, 3))
     """
     found = Fraction(0)
-    if isinstance(constant, numbers.Rational) and not isinstance(constant, bool):
+    if is_whole(constant):
+        found = Fraction(int(constant))
+    elif isinstance(constant, numbers.Rational) and not isinstance(constant, numbers.Integral):
         found = Fraction(int(constant.numerator), int(constant.denominator))
     elif isinstance(constant, numbers.Real | decimal.Decimal | str):
         text = str(constant).strip()

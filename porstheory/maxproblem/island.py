@@ -33,6 +33,12 @@ class Islands(NamedTuple):
     lists: NDArray[np.int64]
 
 
+def bytes_needed(plan: Plan) -> int:
+    """Return about how much memory `empty_islands` takes for all the islands."""
+    member, champion = 2 * (2 * plan.half + 1), HEADER + 2 * plan.half
+    return 8 * (plan.islands * (plan.population * member + champion) + 5 * plan.population)
+
+
 def empty_islands(plan: Plan, count: int) -> Islands:
     """Return the space for `count` islands."""
     floats = aligned_zeros((2 * max(2**plan.depth, WIDTH),), np.float64)

@@ -14,7 +14,7 @@ from porstheory.common import checks, parallel
 from porstheory.common.seeds import Rng, as_seed
 from porstheory.maxproblem.layout import Words
 from porstheory.maxproblem.messages import FAILED, MASTER, Dismissed, Link, world
-from porstheory.maxproblem.runs import Runs, starting_states
+from porstheory.maxproblem.runs import Runs, gathered, run_count, starting_states
 from porstheory.maxproblem.setup import Setup
 from porstheory.maxproblem.timed import SEND_SECONDS, TimedRuns, TimedSetup
 
@@ -45,9 +45,7 @@ def evolve(
     with master(comm) as leader:
         if leader is None:
             return None
-        setup, seed = checks.built(Setup, depth, settings), as_seed(rng)
-        done = parallel.batches(leader.job(setup, seed), range(parallel.run_count(runs)))
-        return Runs(setup, seed, np.concatenate([batch.result for batch in done]))
+        return gathered(leader.job, checks.built(Setup, depth, settings), runs, rng)
 
 
 def evolve_async(
@@ -82,7 +80,7 @@ def evolve_async(
         if "send_interval" in settings:
             raise checks.InputError("asynchronous runs take send_seconds, not send_interval")
         timed = TimedSetup(checks.built(Setup, depth, settings), send_seconds)
-        return leader.timed_job(timed, as_seed(rng))(range(parallel.run_count(runs)))
+        return leader.timed_job(timed, as_seed(rng))(range(run_count(runs, timed.setup)))
 
 
 class Master:

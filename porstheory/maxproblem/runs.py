@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from porstheory.common import checks, parallel
+from porstheory.common.arrays import joined
 from porstheory.common.seeds import Rng, as_seed, streams
 from porstheory.maxproblem import layout
 from porstheory.maxproblem.exact import optimum
@@ -87,9 +88,25 @@ def evolve(
     [Fraction(16, 1), Fraction(16, 1)]
     """
     setup = checks.built(Setup, depth, settings)
-    numbers, seed = range(parallel.run_count(runs)), as_seed(rng)
-    done = parallel.batches(job(setup, seed), numbers, workers=workers, executor=executor)
-    return Runs(setup, seed, np.concatenate([batch.result for batch in done]))
+    return gathered(job, setup, runs, rng, workers=workers, executor=executor)
+
+
+def gathered(
+    job_of: Callable[[Setup, int], Callable[[range], layout.Words]],
+    setup: Setup,
+    runs: int,
+    rng: Rng,
+    **where: Any,
+) -> Runs:
+    """Return the first `runs` runs of ``job_of(setup, seed)``; `where` is as for `batches`."""
+    count, seed = run_count(runs, setup), as_seed(rng)
+    done = parallel.batches(job_of(setup, seed), range(count), **where)
+    return Runs(setup, seed, *joined(([batch.result] for batch in done), count))
+
+
+def run_count(runs: int, setup: Setup) -> int:
+    """Return `runs` if the best trees of that many can be kept."""
+    return parallel.run_count(runs, 2 ** (setup.depth + 1) - 1)
 
 
 def job(setup: Setup, seed: int) -> Callable[[range], layout.Words]:
@@ -111,8 +128,9 @@ def _run(setup: Setup, seed: int, runs: range) -> layout.Words:
     from porstheory.maxproblem.plan import plan_of
 
     plan = plan_of(setup)
-    islands = island.empty_islands(plan, plan.islands)
-    bests = np.zeros((len(runs), islands.champions.shape[1]), np.uint64)
+    bests = np.zeros((len(runs), layout.HEADER + 2 * plan.half), np.uint64)
     stop = np.frombuffer(parallel.stop_flag(), np.uint8)
-    master.run_batch(plan, starting_states(setup, seed, runs), islands, bests, stop)
+    with parallel.room_for(island.bytes_needed(plan)):
+        states = starting_states(setup, seed, runs)
+        master.run_batch(plan, states, island.empty_islands(plan, plan.islands), bests, stop)
     return bests

@@ -82,7 +82,7 @@ class Setup:
         population = settle("population", 1, MAX_TREES)
         settle("islands", 1, MAX_TREES // population, hint=f"{MAX_TREES:,} trees is the limit")
         settle("tournament", 1, population, hint="its trees are distinct members of a population")
-        asked = checks.whole(self.min_init_depth or 0, "min_init_depth", 0, depth)
+        asked = 0 if self.min_init_depth is None else settle("min_init_depth", 0, depth)
         deepest = settle("max_init_depth", asked, depth, min(max(5, asked), depth))
         settle("min_init_depth", 0, deepest, min(3, deepest))
         settle("max_nodes", 2 ** (deepest + 1) - 1, 2**62, 2 ** (depth + 1))

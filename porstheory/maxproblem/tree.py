@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from porstheory.common.checks import InputError, instance, shown
+from porstheory.common.checks import InputError
 from porstheory.maxproblem.constant import HALF, Constant, as_constant, constant_text
 from porstheory.trees import notation, shape
 
@@ -55,11 +55,7 @@ class Tree:
     constant: Fraction
 
     def __init__(self, code: str, constant: Constant = HALF) -> None:
-        if not shape.is_tree(instance(code, "a tree's code", str), ARITY):
-            raise InputError(
-                f"{shown(code)} is not the prefix code of a tree; Tree.parse reads LISP notation"
-            )
-        object.__setattr__(self, "code", code)
+        object.__setattr__(self, "code", shape.checked_code(code, ARITY))
         object.__setattr__(self, "constant", as_constant(constant))
 
     @staticmethod
@@ -110,10 +106,7 @@ class Tree:
     @property
     def children(self) -> tuple[Tree, ...]:
         """The subtrees below the root, from left to right."""
-        if self.size == 1:
-            return ()
-        split = 1 + shape.sizes(self.code, ARITY)[1]
-        return Tree(self.code[1:split], self.constant), Tree(self.code[split:], self.constant)
+        return tuple(Tree(part, self.constant) for part in shape.operands(self.code, ARITY))
 
     def node_values(self) -> list[Fraction]:
         """Return the exact value of each node, in prefix order."""

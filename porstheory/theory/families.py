@@ -12,7 +12,7 @@ from porstheory.theory.family import FAMILIES, family_named
 from porstheory.theory.formulas import MAX_SIZE, closed_form
 from porstheory.theory.grammar import grammar_of
 from porstheory.theory.ranking import Ranker, ranker_of
-from porstheory.trees.tree import Tree, as_tree, trusted
+from porstheory.trees.tree import Tree, all_trusted, as_tree, trusted
 
 if TYPE_CHECKING:
     from porstheory.common.seeds import Rng
@@ -97,11 +97,11 @@ class Trees:
         """Return `count` independent, exactly uniform trees. A tree may be drawn twice."""
         from porstheory.common.seeds import generator
 
-        count = whole(count, "count", 0, min(MAX_SAMPLE, MAX_SAMPLE_NODES // self.size))
+        count = sample_count(count, self.size)
         source, ranker = generator(rng), self._ranker()
         total = ranker.count(self.size)
         ranks: list[int] = source.integers(total, size=count).tolist() if total < 2**63 else []
-        trees = [trusted(ranker.unrank(self.size, rank)) for rank in ranks]
+        trees = all_trusted([ranker.unrank(self.size, rank) for rank in ranks])
         bits = total.bit_length()
         while len(trees) < count:  # numpy's integers stop at 64 bits, so draw bytes and reject
             rank = int.from_bytes(source.bytes((bits + 7) // 8)) >> (-bits % 8)
@@ -118,3 +118,8 @@ class Trees:
     def _ranker(self) -> Ranker:
         whole(self.size, "size, for ranks and uniform samples,", 1, MAX_RANKED_SIZE)
         return ranker_of(self.family, self.size)
+
+
+def sample_count(count: object, size: int) -> int:
+    """Return `count` if a sample may have that many trees of `size` nodes."""
+    return whole(count, "count", 0, min(MAX_SAMPLE, MAX_SAMPLE_NODES // size))

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from porstheory.common.checks import InputError, instance, shown
+
 
 def parents(code: str, arity: Mapping[str, int]) -> list[int]:
     """Return the index of each node's parent; the root's is -1."""
@@ -29,8 +31,22 @@ def sizes(code: str, arity: Mapping[str, int]) -> list[int]:
     return found
 
 
-def is_tree(code: str, arity: Mapping[str, int]) -> bool:
-    """Return whether `code` is the code of exactly one tree."""
+def operands(code: str, arity: Mapping[str, int]) -> list[str]:
+    """Return the codes of the subtrees below the root, from left to right."""
+    split = 1 + sizes(code, arity)[1] if arity[code[0]] else 1
+    return [part for part in (code[1:split], code[split:]) if part]
+
+
+def checked_code(code: str, arity: Mapping[str, int]) -> str:
+    """Return `code` if it is the code of exactly one tree."""
+    if _is_tree(instance(code, "a tree's code", str), arity):
+        return code
+    raise InputError(
+        f"{shown(code)} is not the prefix code of a tree; Tree.parse reads LISP notation"
+    )
+
+
+def _is_tree(code: str, arity: Mapping[str, int]) -> bool:
     missing = 1
     for node in code:
         if not missing or node not in arity:

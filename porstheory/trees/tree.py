@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections import deque
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from porstheory.common.checks import InputError, flag, instance, one_of, shown, whole
+from porstheory.common.checks import flag, instance, one_of, whole
 from porstheory.trees import notation, shape
 
 if TYPE_CHECKING:
@@ -44,11 +46,7 @@ class Tree:
     code: str
 
     def __init__(self, code: str) -> None:
-        if not shape.is_tree(instance(code, "a tree's code", str), ARITY):
-            raise InputError(
-                f"{shown(code)} is not the prefix code of a tree; Tree.parse reads LISP notation"
-            )
-        _set_code(self, code)
+        _set_code(self, shape.checked_code(code, ARITY))
 
     @staticmethod
     def parse(text: str) -> Tree:
@@ -81,10 +79,7 @@ class Tree:
     @property
     def children(self) -> tuple[Tree, ...]:
         """The subtrees below the root, from left to right."""
-        if self.size == 1:
-            return ()
-        split = 1 + shape.sizes(self.code, ARITY)[1]
-        return tuple(trusted(part) for part in (self.code[1:split], self.code[split:]) if part)
+        return tuple(map(trusted, shape.operands(self.code, ARITY)))
 
     def evaluate(self, memory: int = 0) -> tuple[int, int]:
         """Return the value and the final memory, when the memory starts at `memory`."""
@@ -189,6 +184,13 @@ def trusted(code: str) -> Tree:
     tree = _new(Tree)
     _set_code(tree, code)
     return tree
+
+
+def all_trusted(codes: Sequence[str]) -> list[Tree]:
+    """Apply `trusted` to many codes, with no step in Python for each."""
+    trees: list[Tree] = list(map(_new, [Tree] * len(codes)))
+    deque(map(_set_code, trees, codes), maxlen=0)
+    return trees
 
 
 def as_tree(tree: Tree | str) -> Tree:

@@ -4,7 +4,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from porstheory.common.checks import InputError, flag, instance, one_of, probability, shown, whole
+from porstheory.common.checks import (
+    InputError,
+    flag,
+    instance,
+    listed,
+    one_of,
+    probability,
+    shown,
+    whole,
+)
 
 
 def test_whole_takes_integers_of_any_kind_within_its_bounds():
@@ -47,6 +56,13 @@ def test_flag_and_instance():
             flag(value, "f")
     with pytest.raises(InputError, match="x must be a str, not 1"):
         instance(1, "x", str)
+
+
+def test_odd_numpy_values_are_refused():
+    with pytest.raises(InputError, match="whole number"):
+        whole(np.timedelta64(3, "D"), "n")
+    with pytest.raises(InputError, match="must be a list"):
+        listed(np.array(3), "levels", 1, 5)
 
 
 def test_one_of():

@@ -120,3 +120,28 @@ def test_running_on_is_a_default_for_its_block():
 def test_bad_workers_are_refused(where):
     with pytest.raises(InputError, match=next(iter(where))):
         list(parallel.batches(list, range(3), **where))
+
+
+@pytest.mark.parametrize(("share", "together"), [(0.4, 2), (1.5, 1)])
+def test_threads_share_a_bounded_memory(share, together):
+    meeting, inside, crowds = threading.Barrier(together, timeout=60), [], []
+
+    def job(part):
+        with parallel.room_for(int(share * parallel.MAX_WORKING_BYTES)):
+            inside.append(part)
+            meeting.wait()
+            threading.Event().wait(0.02)  # time for an intruder
+            crowds.append(len(inside))
+            inside.remove(part)
+
+    list(parallel.batches(job, range(4), workers=4))
+    assert max(crowds) == together
+
+
+def test_a_thread_that_cannot_start_is_one_line(monkeypatch):
+    def fail(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", fail)
+    with pytest.raises(InputError, match="fewer workers"):
+        list(parallel.batches(list, range(3)))

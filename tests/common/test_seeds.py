@@ -31,13 +31,17 @@ def test_a_generator_gives_a_new_seed_each_time():
     assert seeds.as_seed(None) != seeds.as_seed(None)
 
 
+def test_a_list_of_words_is_a_seed():
+    assert seeds.as_seed([1, 2]) == seeds.as_seed(np.array([1, 2])) != seeds.as_seed((2, 1))
+
+
 def test_derived_seeds_differ_by_seed_and_by_label():
     derived = {seeds.derive(seed, label) for seed in range(30) for label in ("", "1", "/1", "a")}
     assert len(derived) == 120
     assert seeds.derive(np.int64(1), "a") == seeds.derive(1, "a")
 
 
-@pytest.mark.parametrize("rng", [-1, 1.5, "1", object()])
+@pytest.mark.parametrize("rng", [-1, 1.5, "1", object(), True, [], [1, -1], [[1]], range(10**30)])
 def test_bad_seeds_are_refused(rng):
     with pytest.raises(InputError, match="seed"):
         seeds.as_seed(rng)

@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 import porstheory as pt
+from porstheory.evolution.plan import plan_of
+from porstheory.evolution.population import bytes_needed, empty_population
 from tests import evolution_harness as harness
 from tests import oracles
 
@@ -214,3 +216,18 @@ def test_a_bad_setting_is_refused_in_one_line(settings, message):
 def test_a_bad_sampler_crossover_or_request_is_refused(call, message):
     with pytest.raises(pt.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("crossover", ["plain", "Ts"])
+def test_the_memory_of_a_population_is_known_beforehand(crossover):
+    plan = plan_of(pt.Setup(40, population=200_000, crossover=crossover))
+    taken = sum(np.asarray(part).nbytes for part in empty_population(plan))
+    assert bytes_needed(plan) == pytest.approx(taken, rel=0.05)
+
+
+def test_a_target_out_of_reach_is_refused_without_a_search(monkeypatch):
+    monkeypatch.setattr("porstheory.theory.minimal.min_size", None)
+    with pytest.raises(pt.InputError, match="largest value is 3,"):
+        pt.Setup(5, target=99_999_989)
+    with pytest.raises(pt.InputError, match="target must be"):
+        pt.Setup(target=10**30)

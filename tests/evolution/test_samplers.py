@@ -140,3 +140,9 @@ def test_a_samplers_exact_answers_are_those_of_its_own_rule(sampler):
     values = image(law, oracles.value)
     assert real.value_probabilities(6) == values
     assert real.optimum_probability(6) == values[4]
+
+
+def test_a_chance_must_be_short_enough_to_be_written_down():
+    assert pt.MarkovSampler(store=F(5e-324)).settings()
+    with pytest.raises(pt.InputError, match="denominator of store"):
+        pt.MarkovSampler(store=F(1, 10**5000))

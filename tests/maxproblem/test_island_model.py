@@ -155,3 +155,18 @@ def test_an_unsolved_run_counts_its_whole_budget():
 def test_a_bad_setting_is_refused_by_name(name, value):
     with pytest.raises(InputError, match=name):
         maxproblem.evolve(**{name: value})
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"runs": 10**6}, "at most 244,200 fit"), ({"min_init_depth": np.ones(2)}, "whole number")],
+)
+def test_refusals_at_the_greatest_depth(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        maxproblem.evolve(11, **settings)
+
+
+def test_the_memory_of_the_islands_is_known_beforehand():
+    plan = plan_of(Setup(11))
+    taken = sum(array.nbytes for array in island.empty_islands(plan, plan.islands))
+    assert island.bytes_needed(plan) == pytest.approx(taken, rel=0.05)

@@ -68,3 +68,9 @@ def test_what_cannot_be_drawn_is_refused():
         FIGURE_1.picture("gif")
     with pytest.raises(InputError, match="must end in"):
         FIGURE_1.draw(3)
+
+
+@pytest.mark.parametrize("path", [10**5000, "a\0.svg", b"a.svg"], ids=type)
+def test_what_is_no_path_is_refused(path):
+    with pytest.raises(InputError, match="must end in"):
+        FIGURE_1.draw(path)
