@@ -34,3 +34,10 @@ def refusal(*args, **settings):
     status, out, err = run(*args, **settings)
     assert (status, out, err.count("\n")) == (2, "", 1), err
     return err
+
+
+def lines(command, *more):
+    """Return the lines of a command that succeeds. Spaces part `command`, but none of `more`."""
+    status, out, err = run(*command.split(), *more)
+    assert status == 0, err
+    return out.splitlines()

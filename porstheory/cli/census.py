@@ -12,13 +12,7 @@ from porstheory.theory.family import FAMILIES
 
 @click.command()
 @click.argument("sizes", type=options.SIZES)
-@click.option(
-    "--family",
-    "families",
-    type=options.FAMILY,
-    multiple=True,
-    help=f"One of {', '.join(FAMILIES)}; may be repeated.  [default: all, or T in a list]",
-)
+@options.families_option("list")
 @click.option("--at-least", "least", type=options.WHOLE, help="Leave out the lower values.")
 @click.option("--list", "listing", is_flag=True, help="List the trees, each after its value.")
 @click.option("--value", type=options.WHOLE, help="With --list: only the trees of this value.")

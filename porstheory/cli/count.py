@@ -27,13 +27,7 @@ _SEQUENCES = {
 
 @click.command()
 @click.argument("sizes", type=options.SIZES, required=False)
-@click.option(
-    "--family",
-    "families",
-    type=options.FAMILY,
-    multiple=True,
-    help=f"One of {', '.join(FAMILIES)}; may be repeated.  [default: all, or T in a b-file]",
-)
+@options.families_option("b-file")
 @click.option(
     "--sequence",
     default="trees",

@@ -12,6 +12,7 @@ from porstheory.common.checks import InputError, one_of
 from porstheory.common.figures import picture_format
 from porstheory.common.files import write_atomically
 from porstheory.trees.picture import FORMATS
+from porstheory.trees.tree import Tree
 
 
 @click.command("draw")
@@ -35,7 +36,7 @@ def command(
     format = picture_format(out, FORMATS) if out else format or "tex"
     if out is None and format in ("pdf", "png") and sys.stdout.isatty():
         raise InputError(f"a terminal cannot show a {format.upper()}; give --out FILE")
-    tree, *others = read_trees(texts)
+    tree, *others = read_trees(texts, Tree.parse)
     if others:
         raise InputError(f"a picture shows one tree, not {len(others) + 1:,}")
     data = tree.picture(format, values=values)

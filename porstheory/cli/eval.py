@@ -4,7 +4,7 @@ import click
 
 from porstheory.cli import options
 from porstheory.cli.reading import read_trees
-from porstheory.common.checks import whole
+from porstheory.common.checks import InputError, whole
 from porstheory.tables.model import Cell, Code, Column, Table
 from porstheory.theory.family import FAMILIES
 from porstheory.trees.tree import Tree
@@ -13,6 +13,8 @@ from porstheory.trees.tree import Tree
 MAX_SIZE = 300_000
 #: The most nodes whose values are listed.
 MAX_LISTED_SIZE = 10_000
+#: The most bits in a table's node values, each counted at the length of its tree's value.
+MAX_LISTED_BITS = 1_000_000_000
 
 _COLUMNS = (
     Column("tree", "tree"),
@@ -38,11 +40,17 @@ def command(texts: tuple[str, ...], format: str) -> None:
     from porstheory.tables.cells import for_reader
     from porstheory.tables.formats import render
 
-    trees = read_trees(texts)
+    trees = read_trees(texts, Tree.parse)
     largest = whole(max(tree.size for tree in trees), "the number of nodes", 1, MAX_SIZE)
     notes = [f"Node values are listed for trees of up to {MAX_LISTED_SIZE:,} nodes."]
     notes *= largest > MAX_LISTED_SIZE
     if format != "plain":
+        listed = (tree for tree in trees if tree.size <= MAX_LISTED_SIZE)
+        if sum(tree.size * tree.value.bit_length() for tree in listed) > MAX_LISTED_BITS:
+            raise InputError(
+                f"a table's node values may take at most {MAX_LISTED_BITS:,} bits; "
+                "give fewer trees, or --format plain"
+            )
         caption = "PORS trees with their values, and the value of each node in prefix order."
         table = Table(caption, _COLUMNS, [_row(tree) for tree in trees], notes)
         click.echo(render(table, format, "eval"), nl=False)

@@ -103,7 +103,10 @@ def _cause(error: Exception, args: Sequence[str]) -> str:
     if isinstance(error, click.exceptions.NoArgsIsHelpError):
         return f"arguments are missing; see {error.ctx.command_path} --help"
     if isinstance(error, click.ClickException):
-        return error.format_message()
+        message = error.format_message()
+        for arg in args:  # click repeats an argument in full, however long it is
+            message = message.replace(repr(arg), shown(arg))
+        return message
     if isinstance(error, MemoryError):
         return "out of memory; ask for less"
     if isinstance(error, UnicodeDecodeError):

@@ -6,6 +6,7 @@ import sys
 import click
 
 from porstheory.cli import options
+from porstheory.cli.reading import read_trees
 from porstheory.common.checks import InputError
 from porstheory.maxproblem import exact
 from porstheory.maxproblem.constant import as_constant
@@ -108,16 +109,17 @@ def optima(depth: int, count: int | None, constant: str, operators: str) -> None
 
 
 @command.command("eval")
-@click.argument("texts", nargs=-1, required=True, metavar="TREE...")
+@click.argument("texts", nargs=-1, metavar="[TREE]...")
 @click.option("--constant", metavar="NUMBER", help="The value of a leaf written c.  [default: 0.5]")
 @options.format_option()
 def evaluate(texts: tuple[str, ...], constant: str | None, format: str) -> None:
     """Evaluate trees: exact value, size and depth.
 
     A TREE is in LISP notation, "(* (+ 0.5 0.5) 0.5)", or in call notation,
-    "mul(add(half, half), half)". All its leaves are the same positive number.
+    "mul(add(half, half), half)". All its leaves are the same positive number. With - or no
+    TREE, trees are read from standard input, one a line.
     """
-    trees = [Tree.parse(text, constant) for text in texts]
+    trees = read_trees(texts, lambda text: Tree.parse(text, constant))
     columns = [Column(key, key) for key in ("value", "size", "depth", "tree")]
     rows: list[list[Cell]] = [[tree.value, tree.size, tree.depth, Code(tree)] for tree in trees]
     caption = "MAX trees with their exact values. The root is at depth 0."

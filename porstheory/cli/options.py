@@ -99,6 +99,12 @@ def family_option(default: str | None = "T") -> Decorator:
     return _option("--family", FAMILY, default, f"The family of trees: {', '.join(FAMILIES)}.")
 
 
+def families_option(lone: str) -> Decorator:
+    """Add a repeatable ``--family``, passed as `families`. In a `lone`, the default is T alone."""
+    help = f"One of {', '.join(FAMILIES)}; may be repeated.  [default: all, or T in a {lone}]"
+    return click.option("--family", "families", type=FAMILY, multiple=True, help=help)
+
+
 def seed_option(default: int | None = SEED) -> Decorator:
     """Add ``--seed``, passed as `seed`."""
     return _option("--seed", WHOLE, default, "The seed of the random numbers.")

@@ -3,77 +3,64 @@
 import pytest
 
 import porstheory as pt
-from porstheory.cli.main import main
 from porstheory.common.digits import from_text
 from tests import oracles
+from tests.command_line import lines, refusal
 
 
-@pytest.fixture
-def run(capsys):
-    def lines(*args, status=0):
-        with pytest.raises(SystemExit) as stop:
-            main(args)
-        out, err = capsys.readouterr()
-        assert stop.value.code == status, err
-        assert not (status and out)
-        return (err if status else out).splitlines()
-
-    return lines
-
-
-def test_table_of_counts(run):
+def test_table_of_counts():
     names = ["T", "T*", "Ts", "Ts*"]
     rows = [[n, *(len(oracles.family_trees(n, name)) for name in names)] for n in (7, 2, 3)]
     expected = [",".join(map(str, row)) for row in [["n", *names], *rows]]
-    assert run("count", "7,2-3", "--format", "csv") == expected
+    assert lines("count", "7,2-3", "--format", "csv") == expected
 
 
-def test_one_count_is_bare_and_in_full(run):
-    (line,) = run("count", "8000", "--family", "T")
+def test_one_count_is_bare_and_in_full():
+    (line,) = lines("count", "8000", "--family", "T")
     assert len(line) > 4300
     assert from_text(line) == pt.Trees(8000).cardinality()
 
 
-def test_bfile_of_counts(run):
-    comment, *lines = run("count", "1-150", "--family", "T*", "--bfile", "--offset", "0")
+def test_bfile_of_counts():
+    comment, *listed = lines("count", "1-150", "--family", "T*", "--bfile", "--offset", "0")
     assert comment.startswith("# ")
-    assert lines == [f"{n - 1} {pt.Trees(n, 'T*').cardinality()}" for n in range(1, 151)]
+    assert listed == [f"{n - 1} {pt.Trees(n, 'T*').cardinality()}" for n in range(1, 151)]
 
 
-def test_bfiles_of_f_and_m(run):
+def test_bfiles_of_f_and_m():
     values = {n: set(map(oracles.value, oracles.all_trees(n))) for n in range(1, 10)}
     largest = [f"{n} {max(found)}" for n, found in values.items()]
-    assert run("count", "1-9", "--sequence", "f", "--bfile")[1:] == largest
+    assert lines("count", "1-9", "--sequence", "f", "--bfile")[1:] == largest
     least = [f"{k} {min(n for n in values if k in values[n])}" for k in range(7)]
-    assert run("count", "0-6", "--sequence", "m", "--bfile")[1:] == least
+    assert lines("count", "0-6", "--sequence", "m", "--bfile")[1:] == least
 
 
-def test_series(run):
-    text = "\n".join(run("count", "--series", "--family", "Ts*", "--format", "latex"))
+def test_series():
+    text = "\n".join(lines("count", "--series", "--family", "Ts*", "--format", "latex"))
     assert r"1 + \sqrt{3}" in text
     assert r"\sqrt{2}" not in text
 
 
-def test_listing_and_ranks(run):
+def test_listing_and_ranks():
     trees = oracles.all_trees(5)
     texts = list(map(oracles.text, trees))
-    assert run("sample", "5", "--all") == texts
-    assert run("sample", "5", "--all", "--count", "2", "--values") == [
+    assert lines("sample", "5", "--all") == texts
+    assert lines("sample", "5", "--all", "--count", "2", "--values") == [
         f"{oracles.text(tree)}\t{oracles.value(tree)}" for tree in trees[:2]
     ]
-    assert run("sample", "5", "--unrank", "17") == [texts[17]]
-    assert run("sample", "--rank", texts[17]) == ["17"]
+    assert lines("sample", "5", "--unrank", "17") == [texts[17]]
+    assert lines("sample", "--rank", texts[17]) == ["17"]
 
 
-def test_uniform_sample_is_the_librarys(run):
+def test_uniform_sample_is_the_librarys():
     trees = pt.Trees(16, "Ts").sample(4, rng=3)
-    assert run("sample", "16", "--family=Ts", "--count=4", "--seed=3") == list(map(str, trees))
+    assert lines("sample", "16", "--family=Ts", "--count=4", "--seed=3") == list(map(str, trees))
 
 
-def test_markov_sample_is_the_librarys(run):
+def test_markov_sample_is_the_librarys():
     trees = pt.MarkovSampler("Ts", root_store=False).sample(16, count=20, rng=3)
     args = "16", "--family=Ts", "--count=20", "--seed=3", "--markov", "--no-root-store"
-    assert run("sample", *args) == list(map(str, trees))
+    assert lines("sample", *args) == list(map(str, trees))
 
 
 @pytest.mark.parametrize(
@@ -100,6 +87,5 @@ def test_markov_sample_is_the_librarys(run):
         ("sample 30000", "to 20,000"),
     ],
 )
-def test_bad_input(run, line, cause):
-    (message,) = run(*line.split(), status=2)
-    assert cause in message
+def test_bad_input(line, cause):
+    assert cause in refusal(*line.split())

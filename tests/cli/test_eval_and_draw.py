@@ -44,12 +44,20 @@ def test_eval_prints_a_long_value_in_full():
         (b"1\n(+ 1\n  2)\n", "found '2' at line 3, character 3"),
         (b"(+ 1\n", "the text ends at line 1, character 5"),
         (b"1)\n", "line 1, character 2"),
+        (b"1\r1\r2", "line 3, character 1"),
         (b"1\n" * 51, "at most 100 bytes"),
+        (b"1\n" * 11, "at most 10 lines"),
     ],
 )
 def test_bad_standard_input(piped, cause, monkeypatch):
     monkeypatch.setattr(reading, "MAX_INPUT", 100)
+    monkeypatch.setattr(reading, "MAX_LINES", 10)
     assert cause in refusal("eval", stdin=piped)
+
+
+def test_eval_bounds_the_node_values_in_a_table():
+    tree = b"(+ (Sto " * 3333 + b"1" + b") Rcl)" * 3333 + b"\n"
+    assert "fewer trees" in refusal("eval", "--format", "csv", stdin=tree * 30)
 
 
 def test_draw_replaces_a_file_only_by_force(tmp_path):
