@@ -1,16 +1,15 @@
 """A table as text, in each of the formats."""
 
-import csv
-import io
-import json
+import itertools
 import re
 import textwrap
 from collections.abc import Callable
 
 from porstheory.common.checks import InputError, instance, one_of
 from porstheory.tables import cells
+from porstheory.tables.data import csv_text, json_text
 from porstheory.tables.markup import readable
-from porstheory.tables.model import FORMATS, Cell, Code, Column, Differs, Table
+from porstheory.tables.model import FORMATS, Code, Column, Differs, Table
 
 #: The width to which plain text wraps.
 PLAIN_WIDTH = 100
@@ -37,60 +36,8 @@ def render(table: Table, format: str = "plain", name: str = "table") -> str:
 
         return table_source(table, name)
     if format == "json":
-        return _json(table, name)
-    return {"csv": _csv, "markdown": _markdown, "rst": _rst, "plain": _plain}[format](table)
-
-
-def _data_columns(table: Table) -> list[tuple[Column, list[Cell]]]:
-    """Return the columns with their cells. Printed values that differ get a column of their own."""
-    found = []
-    for index, column in enumerate(table.columns):
-        own = [row[index] for row in table.rows]
-        found.append((column, own))
-        if any(isinstance(cell, Differs) for cell in own):
-            heading = f"{column.heading} as printed"
-            printed = Column(f"{column.key}_printed", heading, column.group, column.spec)
-            found.append((printed, [c.printed if isinstance(c, Differs) else None for c in own]))
-    return found
-
-
-def _csv(table: Table) -> str:
-    def field(cell: Cell, spec: str) -> str:
-        text = re.sub("\r\n?", "\n", cells.as_data(cell, spec))
-        formula = isinstance(cells.computed(cell), str) and re.match(r"\s*[-+=@].|\t", text, re.S)
-        return f"'{text}" if formula and not cells.NUMBER.fullmatch(text) else text
-
-    columns = [
-        [field(cell, column.spec) for cell in [column.key, *own]]
-        for column, own in _data_columns(table)
-    ]
-    file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(zip(*columns, strict=True))
-    return file.getvalue()
-
-
-def _json(table: Table, name: str) -> str:
-    # Numbers are written here, since the json module refuses long integers.
-    def value(cell: Cell, spec: str) -> str:
-        text, own = cells.as_data(cell, spec), cells.computed(cell)
-        if isinstance(own, str) or not (isinstance(own, bool) or cells.NUMBER.fullmatch(text)):
-            return json.dumps(text) if text or isinstance(own, str) else "null"
-        return text
-
-    def listed(lines: list[str]) -> str:
-        return "[" + ",".join(f"\n    {line}" for line in lines) + "\n  " * bool(lines) + "]"
-
-    columns = _data_columns(table)
-    headings = [{"key": c.key, "heading": readable(cells.full_heading(c))} for c, _ in columns]
-    fields = [[f"{json.dumps(c.key)}: {value(cell, c.spec)}" for cell in own] for c, own in columns]
-    members = {
-        "name": json.dumps(name),
-        "caption": json.dumps(readable(table.caption)),
-        "columns": listed([json.dumps(heading) for heading in headings]),
-        "rows": listed(["{" + ", ".join(row) + "}" for row in zip(*fields, strict=True)]),
-        "notes": listed([json.dumps(readable(note)) for note in table.notes]),
-    }
-    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in members.items()) + "\n}\n"
+        return json_text(table, name)
+    return {"csv": csv_text, "markdown": _markdown, "rst": _rst, "plain": _plain}[format](table)
 
 
 def _one_line(text: str) -> str:
@@ -98,8 +45,10 @@ def _one_line(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
 
 
-def _grid(table: Table, style: str, headings: list[str], show: Callable[[str, Column], str]) -> str:
-    """Return the rows in a style of tabulate's, with each cell's text passed through `show`."""
+def _grid(
+    table: Table, style: str, head: list[list[str]], show: Callable[[str, Column], str]
+) -> str:
+    """Return `head` and the rows in a style of tabulate's, with each cell passed through `show`."""
     from tabulate import tabulate
 
     columns, sides = [], []
@@ -112,8 +61,10 @@ def _grid(table: Table, style: str, headings: list[str], show: Callable[[str, Co
             texts.append(f"{MARK} {text}" if isinstance(cell, Differs) else text)
         columns.append(texts)
         sides.append("right" if cells.is_numeric(table, index) else "left")
-    rows = list(zip(*columns, strict=True))
-    grid = tabulate(rows, headings, style, disable_numparse=True, colalign=sides if rows else None)
+    rows = [*head, *zip(*columns, strict=True)]
+    headers = () if style == "simple" else "firstrow"  # tabulate pads headers, which costs width
+    aligned = sides if len(rows) > 1 else None
+    grid = tabulate(rows, headers, style, disable_numparse=True, colalign=aligned)
     return "\n".join(line.rstrip() for line in grid.split("\n"))
 
 
@@ -136,12 +87,22 @@ def _plain(table: Table) -> str:
     def show(text: str, column: Column) -> str:
         return wrapped(text, column.width) if column.width and not isinstance(text, Code) else text
 
-    headings = _headings(table)
-    if any(column.group for column in table.columns):
-        pairs = ((column.group, column.heading) for column in table.columns)
-        headings = ["\n".join(_one_line(readable(text)) or " " for text in pair) for pair in pairs]
+    headings = [_one_line(readable(column.heading)) for column in table.columns]
+    names = (_one_line(readable(column.group)) for column in table.columns)
+    groups = [(name, len(list(run))) for name, run in itertools.groupby(names)]
+    # A row that is then dropped makes room for the groups' headings.
+    room = ["-" * max((len(name) + 1) // n - 1, 1) for name, n in groups for _ in range(n)]
+    rule, _, head, *body, _ = _grid(table, "simple", [room, headings], show).split("\n")
+    lines = [head, rule, *body]
+    if any(name for name, _ in groups):
+        dashes = iter(rule.split())
+        spans = [(name, len("  ".join(itertools.islice(dashes, n)))) for name, n in groups]
+        lines[:0] = [
+            "  ".join(name.center(span) for name, span in spans).rstrip(),
+            "  ".join(("-" if name else " ") * span for name, span in spans).rstrip(),
+        ]
     caption, *notes = map(wrapped, _paragraphs(table))
-    blocks = [caption, _grid(table, "simple", headings, show), "\n".join(notes)]
+    blocks = [caption, "\n".join(lines), "\n".join(notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -152,7 +113,7 @@ def _markdown(table: Table) -> str:
         return re.sub(r"[\\`*_|<$&~#]|\](?=[(:])", r"\\\g<0>", text)
 
     caption, *notes = map(show, _paragraphs(table))
-    grid = _grid(table, "pipe", [show(heading) for heading in _headings(table)], show)
+    grid = _grid(table, "pipe", [list(map(show, _headings(table)))], show)
     return "\n\n".join(filter(None, [caption, grid, *notes])) + "\n"
 
 
@@ -166,6 +127,6 @@ def _rst(table: Table) -> str:
         return f"\\ {text}" if re.match(starts, text) else text
 
     caption, *notes = map(show, _paragraphs(table))
-    grid = _grid(table, "rst", [show(heading) for heading in _headings(table)], show)
+    grid = _grid(table, "rst", [list(map(show, _headings(table)))], show)
     directive = f".. table:: {caption}".rstrip() + "\n\n" + textwrap.indent(grid, "   ")
     return "\n\n".join([directive, *notes]) + "\n"

@@ -2,6 +2,7 @@
 
 Widths are estimated, and TeX then takes the largest type at which they fit the line.
 What is too wide even for the smallest type wraps, or continues in a further block of columns.
+A long, narrow table is folded into parts that stand side by side, if it then fits on a page.
 """
 
 import itertools
@@ -34,22 +35,25 @@ def table_source(table: Table, name: str) -> str:
     """Return a booktabs table: a float, or a longtable if it may not fit on a page."""
     columns = [fit.measured(table, index) for index in range(len(table.columns))]
     rigid = not any(column.wraps for column in columns) and fit.need(columns) <= fit.SCALED_LINE
-    blocks = [
-        _Block(part)
-        for part in ([columns] if rigid else fit.split(columns, cells.key_count(table)))
-    ]
     note = cells.difference_note(table)
     notes = [MARK + paragraph(note)] * bool(note) + [paragraph(text) for text in table.notes]
     caption = paragraph(table.caption)
     prose = sum(text.count("\n") + 1 for text in [caption, *notes])
     label = f"\\label{{tab:{_label(name)}}}"
+    caption = f"\\caption{{{caption}}}{label}"
+    keys = cells.key_count(table)
+    blocks = [
+        _Block(part) for part in ([fit.folded(columns)] if rigid else fit.split(columns, keys))
+    ]
+    if any(column.wraps and column.right for column in columns):
+        notes.append("A long number runs on from one line to the next.")
     if len(blocks) == 1 and blocks[0].height + 1.3 * prose <= _FLOAT_LINES:
-        return _with_packages(_float(blocks[0], f"\\caption{{{caption}}}{label}", notes))
-    if rigid and blocks[0].width > fit.LINE:  # a longtable cannot be scaled
-        blocks = [_Block(part) for part in fit.split(columns, cells.key_count(table))]
+        return _with_packages(_float(blocks[0], caption, notes))
+    if rigid:  # a longtable is neither scaled nor folded
+        blocks = [_Block(part) for part in fit.split(columns, keys)]
     source = []
     for number, block in enumerate(blocks):
-        source += _longtable(block, f"\\caption{{{caption}}}{label}" * (number == 0))
+        source += _longtable(block, caption * (number == 0))
         source += [r"\addtocounter{table}{-1}"] * (number > 0)
     return _with_packages(source + _notes(notes) + [r"\bigskip"])
 
@@ -84,6 +88,7 @@ class _Block:
         #: The width below which the line is too short, and the wrapping columns' part of it.
         self.width = sum(self.widths) + self.gap * len(columns)
         self.shared = sum(room for c, room in zip(columns, self.widths, strict=True) if c.wraps)
+        self.dense = sum(column.wraps for column in columns) > 2  # prose in narrow columns
         sources = (piece.source for column in columns for text in column.body for piece in text)
         self.tall = any(r"frac{" in source for source in sources)
         self.height = 0.0
@@ -91,8 +96,7 @@ class _Block:
 
     def type_size(self) -> list[str]:
         """Return the commands that choose the largest type that fits."""
-        dense = sum(column.wraps for column in self.columns) > 2  # prose in narrow columns
-        test = f"\\ifdim\\linewidth<{self.width * (1.25 if dense else 1):.1f}em"
+        test = f"\\ifdim\\linewidth<{self.width * (1.25 if self.dense else 1):.1f}em"
         sizes = ("small", "footnotesize", "scriptsize") * (self.width > fit.NARROW_LINE)
         return [
             *(f"{test}\\{size}\\fi" for size in sizes),
@@ -104,10 +108,7 @@ class _Block:
         letters = []
         for column, room in zip(self.columns, self.widths, strict=True):
             if column.wraps:
-                share = math.floor(1000 * room / (self.shared or 1)) / 1000
-                length = (
-                    f"{share}\\dimexpr\\linewidth-{self.width - self.shared + 0.05:.1f}em\\relax"
-                )
+                length = self._length(room)
                 side = "raggedleft" if column.right else "raggedright"
                 letters.append(f">{{\\{side}\\arraybackslash}}p{{{length}}}")
             else:
@@ -133,6 +134,17 @@ class _Block:
             text = _stack(column.heading, room, side)
             headings.append(f"\\multicolumn{{1}}{{{side}}}{{{text}}}" if column.wraps else text)
         return [*source, _line(headings), r"\midrule"]
+
+    def _length(self, room: float) -> str:
+        """Return the width of a wrapping column, which grows with the line."""
+        if not self.dense:
+            share = math.floor(1000 * room / (self.shared or 1)) / 1000
+            return f"{share}\\dimexpr\\linewidth-{self.width - self.shared + 0.05:.1f}em\\relax"
+        # What a longer line adds goes mostly to the widest columns, which hold the prose.
+        rooms = zip(self.columns, self.widths, strict=True)
+        share = room**2 / (sum(other**2 for column, other in rooms if column.wraps) or 1)
+        surplus = f"\\dimexpr\\linewidth-{self.width + 0.2:.1f}em\\relax"
+        return f"\\dimexpr{room:.2f}em+{share:.3f}{surplus}\\relax"
 
     def _row(self, index: int) -> list[str]:
         """Return one row, as several if it is too tall."""
@@ -184,7 +196,7 @@ def _float(block: _Block, caption: str, notes: list[str]) -> list[str]:
     tabular += [r"\bottomrule", r"\end{tabular}%"]
     if block.width > fit.NARROW_LINE:
         tabular = [_SHRINK + "{%", *tabular, "}"]
-    source = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", *block.type_size()]
+    source = [r"\begin{table}[htbp]", r"\centering", caption, r"\medskip", *block.type_size()]
     return [*source, *tabular, *_notes(notes), r"\end{table}"]
 
 

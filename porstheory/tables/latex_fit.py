@@ -1,7 +1,7 @@
 """Fitting a table's columns to the line. Widths are estimates, in ems."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from porstheory.tables import cells
 from porstheory.tables.latex_text import Piece, pieces, width
@@ -12,6 +12,8 @@ from porstheory.tables.model import Code, Column, Markup, Table
 _USUAL_LINE, LINE, SCALED_LINE, NARROW_LINE = 34.0, 42.0, 54.0, 22.0
 # A wider column wraps, if the table would not fit otherwise.
 _WIDE = 14.0
+# A table is folded only into parts of at least this many rows.
+_FOLD_ROWS = 9
 
 
 @dataclass
@@ -40,6 +42,7 @@ class SetColumn:
 
 
 def measured(table: Table, index: int) -> SetColumn:
+    """Return a column of `table` as it is set."""
     column = table.columns[index]
     own = [row[index] for row in table.rows]
     body = [pieces(cell, column.spec) for cell in own]
@@ -57,8 +60,9 @@ def measured(table: Table, index: int) -> SetColumn:
 
 
 def gap(columns: list[SetColumn]) -> float:
-    """Return the gap between columns, which is narrower among many."""
-    return 1.0 if len(columns) <= 11 else 0.7
+    """Return the gap between columns, which is narrower among many that fill the line."""
+    roomy = len(columns) <= 11 or sum(column.need + 1 for column in columns) <= LINE
+    return 1.0 if roomy else 0.7
 
 
 def groups(columns: list[SetColumn]) -> list[tuple[list[Piece], range]]:
@@ -82,7 +86,28 @@ def _needs(columns: list[SetColumn]) -> list[float]:
 
 
 def need(columns: list[SetColumn]) -> float:
+    """Return the least width of the columns side by side."""
     return sum(_needs(columns)) + gap(columns) * len(columns)
+
+
+def folded(columns: list[SetColumn]) -> list[SetColumn]:
+    """Return a long, narrow table as up to four parts side by side, each read downwards."""
+    rows = len(columns[0].body)
+    parts = min(int((LINE + 2) // (need(columns) + 2)), rows // _FOLD_ROWS, 4)
+    if parts < 2 or rows <= 2 * _FOLD_ROWS + 2:
+        return columns
+    height = -(-rows // parts)
+    space = SetColumn(
+        Column("", ""), [Piece(r"\quad", 1.0)], [[]] * height, [False] * height, False, 1, 1
+    )
+    found = []
+    for start in range(0, rows, height):
+        found += [space] * bool(start)
+        for column in columns:
+            body = (column.body[start:] + space.body)[:height]
+            code = (column.code[start:] + space.code)[:height]
+            found.append(replace(column, body=body, code=code))
+    return found
 
 
 def split(columns: list[SetColumn], keys: int) -> list[list[SetColumn]]:
@@ -110,10 +135,13 @@ def shared_widths(columns: list[SetColumn]) -> list[float]:
     wrapping = [at for at, column in enumerate(columns) if column.wraps]
     # Headings stay on one line while there is room, the nearest to fitting first.
     spare = (LINE - need(columns)) / (4 if wrapping else 1)
-    for lack, at in sorted((width(c.heading) - widths[at], at) for at, c in enumerate(columns)):
-        if 0 < lack <= spare:
-            widths[at] += lack
-            spare -= lack
+    lacks = sorted((width(c.heading) - widths[at], at) for at, c in enumerate(columns))
+    for lack, run in itertools.groupby(lacks, lambda pair: pair[0]):  # like headings are set alike
+        places = [at for _, at in run]
+        if 0 < lack * len(places) <= spare:
+            for at in places:
+                widths[at] += lack
+                spare -= lack
     used = sum(widths) + gap(columns) * len(columns)
     line = min(max(used + 6 * len(wrapping), _USUAL_LINE), LINE)
     if wrapping and used < line:
@@ -121,7 +149,7 @@ def shared_widths(columns: list[SetColumn]) -> list[float]:
             at: min(columns[at].spec.width or 1, columns[at].natural / line) for at in wrapping
         }
         room = (line - used + sum(widths[at] for at in wrapping)) / (sum(wants.values()) or 1)
-        lacks = {at: max(want * room - widths[at], 1e-3) for at, want in wants.items()}
-        for at, lack in lacks.items():
-            widths[at] += (line - used) * lack / sum(lacks.values())
+        gains = {at: max(want * room - widths[at], 1e-3) for at, want in wants.items()}
+        for at, gain in gains.items():
+            widths[at] += (line - used) * gain / sum(gains.values())
     return widths

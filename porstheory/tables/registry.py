@@ -12,7 +12,9 @@ from porstheory.tables.model import Plot, Table
 #: The sections of the report, in order.
 SECTIONS = {
     "paper": "The figures of Ashlock and Lathrop (1996)",
-    "theory": "Exact theory of PORS",
+    "counting": "Counting the trees",
+    "theory": "Values and optima",
+    "minimal": "Minimal descriptions",
     "samplers": "The generators, exactly",
     "experiments": "The PORS experiments, with their uncertainty",
     "beyond": "Beyond the PORS paper",
@@ -73,7 +75,9 @@ def entry(
 def all_entries() -> list[Entry]:
     """Return the entries in the order of the report."""
     import_modules("porstheory.tables.catalogue")
-    return sorted(_entries.values(), key=lambda found: list(SECTIONS).index(found.section))
+    return sorted(
+        _entries.values(), key=lambda one: (list(SECTIONS).index(one.section), one.build.__module__)
+    )
 
 
 def entry_named(name: str) -> Entry:

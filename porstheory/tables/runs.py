@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 MAX_CURVES = 8
 #: A plot has about this many times at most; past that it takes quantiles and even steps.
 PLOT_POINTS = 400
+# Dashes blur on a curve of many steps, so each curve has a marker too.
+_MARKERS = "os^Dv<>p"
 
 
 def estimate_columns(key: str, group: str, spec: str, heading: str = "est.") -> list[Column]:
@@ -106,7 +108,7 @@ def comparison_table(
         Column("horizon", "Horizon", spec=".8g"),
         *estimate_columns("ratio", "Ratio of mean times", ".2f"),
         Column("p", "$p$", "Log-rank test", ".2g"),
-        Column("p_holm", "Holm", "Log-rank test", ".2g"),
+        Column("p_holm", "Holm's $p$", "Log-rank test", ".2g"),
     ]
     note = (
         f"The ratio is of mean times to solution, restricted to the horizon (in {literal(unit)}), "
@@ -135,11 +137,19 @@ def success_plot(
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         lines = []
-        for curve in curves.values():
+        for number, curve in enumerate(curves.values()):
             # A curve that has reached 1 stays there; any other is unknown past its last run.
             times = np.append(curve.times, max(end, longest) if curve.rate[-1] == 1 else [])
             rate, low, high = (np.pad(y, (0, len(times) - len(y)), "edge") for y in curve[1:])
-            lines += axes.step(times, rate, where="post")
+            lines += axes.step(
+                times,
+                rate,
+                where="post",
+                marker=_MARKERS[number],
+                markevery=(0.12 * number / len(curves), 0.12),
+                markerfacecolor="white",
+                markersize=4.5,
+            )
             if bands:
                 colour = lines[-1].get_color()
                 axes.fill_between(times, low, high, step="post", color=colour, alpha=0.13, lw=0)
@@ -159,7 +169,7 @@ def success_plot(
         for point in np.column_stack(curve).tolist()
     ]
     shading = " Shading shows a 95% band for each whole curve (simultaneous, not pointwise)."
-    return Plot(Table(caption + shading * bands, columns, rows), draw)
+    return Plot(Table(caption + shading * bands, columns, rows), draw, (6.0, 3.3))
 
 
 def _checked(samples: Mapping[str, Sample]) -> dict[str, tuple[np.ndarray, np.ndarray]]:

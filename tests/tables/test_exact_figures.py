@@ -20,6 +20,14 @@ def test_figures_agree_with_brute_force():
         assert list(map(computed, row)) == [k, *counts, Fraction(counts[3], counts[0])]
 
 
+def test_many_sizes_at_once_agree_with_each_alone(monkeypatch):
+    alone = [exact_figures.figure5([k]).rows[0] for k in (1, 7, 250)]
+    monkeypatch.setattr(exact_figures, "_SUMMED_NODES", 0)
+    monkeypatch.delattr("porstheory.theory.formulas._sum")
+    rows = exact_figures.figure5(range(1, 251)).rows
+    assert [rows[0], rows[6], rows[-1]] == alone
+
+
 def test_only_the_two_misprints_are_marked():
     rows = [*exact_figures.figure4().rows, *exact_figures.figure5().rows]
     marked = [cell for row in rows for cell in row if isinstance(cell, Differs)]

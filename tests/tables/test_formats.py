@@ -65,6 +65,17 @@ def test_a_difference_is_marked_for_a_reader_and_is_data_for_a_program():
         assert "prints 384 (k = 7, column T)" in render(table, format)
 
 
+def test_plain_text_has_a_groups_heading_once_above_its_columns():
+    columns = [Column("k", "k"), *(Column(key, key, "A long heading") for key in "ab")]
+    assert render(Table("C", columns, [[10, 1, 2]])).splitlines()[2:] == [
+        "    A long heading",
+        "    --------------",
+        " k       a       b",
+        "--  ------  ------",
+        "10       1       2",
+    ]
+
+
 def test_csv_keeps_formulas_as_text():
     formulas = ["=1+1", "+S1R", "-1+2", "@SUM(A1)", "\t=1", " =1", "\n=1"]
     assert csv_rows(column_of(formulas))[1:] == [[f"'{text}"] for text in formulas]

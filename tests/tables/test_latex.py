@@ -1,5 +1,6 @@
 import random
 import re
+import shutil
 import string
 from fractions import Fraction
 
@@ -7,8 +8,10 @@ import pytest
 
 from porstheory.common.digits import to_text
 from porstheory.tables.formats import render
+from porstheory.tables.latex_text import pieces
 from porstheory.tables.model import Code, Column, Differs, Markup, Table, literal
 from tests import latex
+from tests.manual import ROOT
 
 HOSTILE = [
     string.punctuation,
@@ -62,6 +65,7 @@ def nasty_tables():
         "formula": Table(
             "Unbreakable", plain_columns(2), [[1, Markup("$\\sqrt{" + "x+" * 50 + "1}$")]] * 40
         ),
+        "folded": Table("Folded", plain_columns(2), [[i, Code("x")] for i in range(61)]),
         "empty": Table("Empty", plain_columns(2), []),
     }
 
@@ -107,6 +111,28 @@ def test_first_line_names_enough_packages(tmp_path, name):
     assert latex.compile_pasted(tmp_path, [render(nasty_tables()[name], "latex", name)]) == []
 
 
+def test_each_committed_file_compiles_with_just_the_packages_that_it_names(tmp_path):
+    alike = {}
+    for path in sorted((ROOT / "tables").glob("*.tex")):
+        if path.name != "report.tex":
+            source = path.read_text("utf-8")
+            alike.setdefault(source.partition("\n")[0], []).append(source)
+    assert len(alike) > 1
+    for picture in (ROOT / "tables").glob("*.pdf"):
+        shutil.copy(picture, tmp_path)
+    for sources in alike.values():
+        assert latex.compile_pasted(tmp_path, sources) == []
+
+
+@pytest.mark.parametrize(("count", "height"), [(20, 20), (27, 9), (29, 10), (61, 16), (400, 400)])
+def test_a_narrow_table_is_folded_if_it_then_fits_a_page_and_reads_downwards(count, height):
+    rows = [[str(100 + i), str(1000 + i)] for i in range(count)]
+    source = render(Table("C", [Column("a", "a"), Column("b", "b")], rows), "latex")
+    lines = [re.findall(r"\d+", line) for line in source.splitlines() if line[:3].isdigit()]
+    assert len(lines) == height
+    assert [line[at : at + 2] for at in (0, 2, 4, 6) for line in lines if line[at:]] == rows
+
+
 def test_overflow_would_be_noticed(tmp_path):
     assert latex.compile_pasted(tmp_path, ["% Needs \\usepackage{booktabs}\n" + "9" * 200])
 
@@ -130,6 +156,12 @@ def test_blocks_and_notes_name_a_row_by_all_the_columns_that_it_takes():
     source = render(Table("Wide", plain_columns(33), rows), "latex")
     assert source.count("7 & right &") == source.count(r"\begin{longtable}") > 1
     assert "column 0 = 7, column 1 = right" in " ".join(source.split())
+
+
+def test_a_formula_does_not_break_inside_short_brackets():
+    found = pieces(Markup(r"$m(k) \le 3r + 2(\omega - 1) + \lceil (k + 2)/4 \rceil$"))
+    assert len(found) > 1
+    assert all(piece.source.count("(") == piece.source.count(")") for piece in found)
 
 
 def test_a_ledger_of_prose_is_not_split():

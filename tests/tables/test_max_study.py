@@ -48,7 +48,7 @@ def test_a_figure_holds_the_moments_of_the_engines_own_runs():
             assert row[f"{unit}_mean"] == pytest.approx(statistics.mean(values))
             assert row[f"{unit}_sd"] == pytest.approx(statistics.stdev(values))
         assert row["capped_share"] == pytest.approx(1 - runs.solved.mean())
-        assert row["mean_is_lower_bound"] == (not runs.solved.all())
+        assert row["mean_and_sd_are"] == ("uncensored" if runs.solved.all() else "lower bounds")
     assert any(row["capped_share"] > 0 for row in parts[1]["rows"])
     streams = [one.rng for part in (study.swept, study.fresh) for one in part.values()]
     assert len(set(streams)) == len(streams) > len(max_study.swept_setups())

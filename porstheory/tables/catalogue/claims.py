@@ -3,6 +3,7 @@
 from porstheory.claims import ledger
 from porstheory.tables.model import Column, Markup, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.verdicts import CLAIM_COLUMNS, claim_cells, verdict_table
 
 _COPY = (
     "Statements are in our own words. Our copies of the papers are machine-extracted, so a wrong "
@@ -14,50 +15,12 @@ _PLACES = (
 )
 
 
-@entry("claims", "claims")
-def claims(deep: bool = False) -> Table:
-    """Every claim of the two papers, with the verdict that its check computes."""
-    from porstheory.claims.papers.max_study import quick_claims
-
-    rows = [
-        (
-            claim.id,
-            Markup(claim.place),
-            Markup(claim.statement),
-            (found := claim.judge(deep)).verdict,
-            Markup(found.evidence),
-        )
-        for claim in quick_claims()
-    ]
-    return Table(
-        f"The claims of {_PAPERS}, with their verdicts.",
-        [
-            Column("id", "Claim", width=0.13),
-            Column("place", "Place", width=0.12),
-            Column("statement", "Statement", width=0.33),
-            Column("verdict", "Verdict", width=0.11),
-            Column("evidence", "Evidence", width=0.31),
-        ],
-        rows,
-        [
-            "Proved: for all sizes. Checked: as far as the evidence says. False: the evidence is "
-            "the smallest counterexample, and the next row is our correction.",
-            "Findings that take minutes to test are shown only where their study's runs are "
-            "stored. The MAX report measures seconds, and we count generations.",
-            _PLACES,
-            _COPY,
-        ],
-    )
-
-
 @entry("errata", "claims", exact=True)
 def errata() -> Table:
     """The statements that are false as printed, each with its correction."""
     rows = [
         (
-            wrong.id,
-            Markup(wrong.place),
-            Markup(wrong.statement),
+            *claim_cells(wrong),
             Markup(wrong.judge().evidence),
             Markup(fix.statement),
             fix.judge().verdict,
@@ -68,13 +31,30 @@ def errata() -> Table:
         f"Statements of {_PAPERS} that are false as printed, each with its smallest "
         "counterexample, our correction, and the verdict on that correction.",
         [
-            Column("id", "Claim", width=0.12),
-            Column("place", "Place", width=0.13),
-            Column("statement", "Statement", width=0.23),
-            Column("counterexample", "Counterexample", width=0.22),
-            Column("correction", "Correction", width=0.21),
-            Column("correction_verdict", "Status", width=0.09),
+            *CLAIM_COLUMNS,
+            Column("counterexample", "Counterexample", width=0.27),
+            Column("correction", "Correction", width=0.27),
+            Column("correction_verdict", "Correction is"),
         ],
         rows,
         [_PLACES, _COPY],
+    )
+
+
+@entry("claims", "claims")
+def claims(deep: bool = False) -> Table:
+    """Every claim of the two papers, with the verdict that its check computes."""
+    from porstheory.claims.papers.max_study import quick_claims
+
+    return verdict_table(
+        f"The claims of {_PAPERS}, with their verdicts.",
+        [(claim, claim.judge(deep)) for claim in quick_claims()],
+        [
+            "Proved: for all sizes. Checked: as far as the evidence says. False: the evidence is "
+            "the smallest counterexample, and the next row is our correction.",
+            "Findings that take minutes to test are shown only where their study's runs are "
+            "stored. The MAX report measures seconds, and we count generations.",
+            _PLACES,
+            _COPY,
+        ],
     )

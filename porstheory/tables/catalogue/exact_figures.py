@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from porstheory.claims.printed import FIGURE_4, FIGURE_5, FIGURE_5_RATIO
-from porstheory.common.checks import whole
 from porstheory.tables.model import Cell, Column, Differs, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.sizes import checked_sizes
 from porstheory.theory.family import FAMILIES
 
 #: The most that the sizes of one of these tables may add up to, which bounds its digits.
 MAX_TOTAL_SIZE = 2_100_000
+
+# Up to this sum of sizes, the paper's sums are quicker than loading sympy for a recurrence.
+_SUMMED_NODES = 600_000
 
 
 @entry("figure4", "paper", exact=True)
@@ -18,11 +21,12 @@ def figure4(sizes: Sequence[int] = tuple(FIGURE_4)) -> Table:
     """The largest value f(n) of a tree of n nodes."""
     from porstheory.theory.maximum import max_value
 
+    sizes = checked_sizes(sizes, MAX_TOTAL_SIZE, total=MAX_TOTAL_SIZE)
     return Table(
         "The largest value $f(n)$ of a PORS tree of $n$ nodes, computed exactly. "
         "It is Figure 4 of Ashlock and Lathrop (1996).",
         [Column("n", "$n$"), Column("f", "$f(n)$")],
-        [[n, _compared(max_value(n), FIGURE_4.get(n))] for n in _checked(sizes)],
+        [[n, _compared(max_value(n), FIGURE_4.get(n))] for n in sizes],
     )
 
 
@@ -30,11 +34,12 @@ def figure4(sizes: Sequence[int] = tuple(FIGURE_4)) -> Table:
 def figure5(sizes: Sequence[int] = tuple(FIGURE_5)) -> Table:
     """The number of trees of k nodes in each of the four families."""
     from porstheory.tables.cells import for_reader
-    from porstheory.theory.families import Trees
 
+    sizes = checked_sizes(sizes, MAX_TOTAL_SIZE, total=MAX_TOTAL_SIZE)
+    columns = {name: _counts(sizes, name) for name in FAMILIES}
     rows, least = [], Fraction(1)
-    for k in _checked(sizes):
-        counts = {name: Trees(k, name).cardinality() for name in FAMILIES}
+    for at, k in enumerate(sizes):
+        counts = {name: column[at] for name, column in columns.items()}
         ratio = Fraction(counts["Ts*"], counts["T"])
         least = min(least, ratio)
         agrees = k not in FIGURE_5_RATIO or for_reader(ratio, ".3f") == FIGURE_5_RATIO[k]
@@ -56,10 +61,15 @@ def figure5(sizes: Sequence[int] = tuple(FIGURE_5)) -> Table:
     )
 
 
-def _checked(sizes: Sequence[int]) -> list[int]:
-    checked = [whole(size, "a size", 1) for size in sizes]
-    whole(sum(checked), "the sum of the sizes", 1, MAX_TOTAL_SIZE)
-    return checked
+def _counts(sizes: list[int], family: str) -> list[int]:
+    from porstheory.theory.formulas import closed_form
+    from porstheory.theory.sequences import tree_counts
+
+    # The paper's sum has a term for every two nodes of each size; a recurrence has one step a size.
+    if sum(sizes) > max(_SUMMED_NODES, 100 * max(sizes)):
+        counts = tree_counts(max(sizes), family)
+        return [counts[size] for size in sizes]
+    return [closed_form(size, family) for size in sizes]
 
 
 def _compared(value: int, printed: int | None) -> Cell:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from porstheory.claims.printed import FIGURE_7
-from porstheory.common.checks import listed, whole
 from porstheory.tables.model import Cell, Column, Markup, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.sizes import checked_sizes
 from porstheory.theory.family import FAMILIES
 
 # The two values of root_store, each with the ending of its columns' keys and their heading.
@@ -18,8 +18,7 @@ def total_variation(sizes: Sequence[int] = range(1, 17)) -> Table:
     from porstheory.theory.chances import MAX_DISTANCE_SIZE, distance_from_uniform
     from porstheory.theory.rule import GrowthRule
 
-    sizes = listed(sizes, "sizes", 1, MAX_DISTANCE_SIZE)
-    sizes = [whole(size, "size", 1, MAX_DISTANCE_SIZE) for size in sizes]
+    sizes = checked_sizes(sizes, MAX_DISTANCE_SIZE)
     rules = [
         GrowthRule(family, root_store) for root_store in _ROOTS for family in FAMILIES.values()
     ]
@@ -30,9 +29,9 @@ def total_variation(sizes: Sequence[int] = range(1, 17)) -> Table:
     ]
     return Table(
         "The total variation distance between each generator of Ashlock and Lathrop (1996, section "
-        "4.1) and the uniform distribution on its family's trees of $k$ nodes, computed exactly: "
-        "for the generators as printed, and when the root of a tree of three or more nodes is "
-        "never a store.",
+        "4.1) and the uniform distribution on its family's PORS trees of $k$ nodes, computed "
+        "exactly: for the generators as printed, and when the root of a tree of three or more "
+        "nodes is never a store.",
         [Column("k", "$k$"), *columns],
         [[k, *(distance_from_uniform(rule, k) for rule in rules)] for k in sizes],
     )
@@ -55,11 +54,16 @@ def initial_success() -> Table:
         for key, heading, spec in (("expected", "Expected", ".2f"), ("p", "$p$", "#.2g"))
     ]
     return Table(
-        "Of 100 populations of 500 trees of $k$ nodes, the number that hold an optimal tree at the "
-        "start: in our copy of Figure 7 of Ashlock and Lathrop (1996), and its exact expectation, "
-        "for the generators as printed and when the root is never a store. Each $p$ is that of the "
-        "exact two-sided binomial test, with no correction for the number of cells.",
-        [Column("family", "Family"), Column("k", "$k$"), Column("printed", "Paper"), *columns],
+        "Of 100 populations of 500 PORS trees of $k$ nodes, the number that hold an optimal tree "
+        "at the start: in our copy of Figure 7 of Ashlock and Lathrop (1996), and its exact "
+        "expectation, for the generators as printed and when the root is never a store. Each $p$ "
+        "is that of the exact two-sided binomial test, with no correction for the number of cells.",
+        [
+            Column("family", "Family"),
+            Column("k", "$k$"),
+            Column("printed", "Printed count"),
+            *columns,
+        ],
         rows,
     )
 
@@ -83,7 +87,7 @@ def generator_readings() -> Table:
             Column("reading", "Reading"),
             *(Column(name, f"${family.latex}$", group, ".1f") for name, family in FAMILIES.items()),
             Column("all", "All", group, ".1f"),
-            Column("p", "$p$", spec="#.2g"),
+            Column("p", "Corrected $p$", spec="#.2g"),
         ],
         rows,
         ["The paper states only the first reading. We chose the others after seeing the figure."],

@@ -13,7 +13,7 @@ from porstheory.tables.registry import entry
 @entry("topologies", "beyond")
 def topologies(sizes: Sequence[int] = SIZES, runs: int = RUNS, seed: int = SEED) -> Table:
     """A cycle, a torus and a hypercube against the complete graph."""
-    remark = "The order of the graphs can change with the budget: see the table topologies-long."
+    remark = "The order of the graphs can change with the budget."
     return _table(sizes, runs, seed, BUDGET, remark)
 
 
@@ -50,9 +50,10 @@ def _table(sizes: Sequence[int], runs: int, seed: int, budget: int, remark: str)
         share, time = success_rate(outcome[0]), restricted_mean(*outcome)
         rows.append([*key, *estimate_cells(share), *estimate_cells(time), *tested])
     return Table(
-        f"The GA of Ashlock and Lathrop (1996) for trees of $k$ nodes, with a member at each of "
-        f"{VERTICES} vertices of a graph and mates chosen among neighbours. The first trees are "
-        rf"from $\mathcal{{T}}$. Runs of each set-up: {runs:,}, of at most {budget:,} mating "
+        f"The GA of Ashlock and Lathrop (1996) for PORS trees of $k$ nodes, with a member at each "
+        f"of {VERTICES} vertices of a graph and mates chosen among neighbours. "
+        r"The first trees are from $\mathcal{T}$. "
+        f"Runs of each set-up: {runs:,}, of at most {budget:,} mating "
         f"events; seed {to_text(seed)}.",
         [
             Column("k", "$k$"),

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from porstheory.common.checks import listed, whole
 from porstheory.common.defaults import SEED
 from porstheory.experiments.pors_paper import CELL_RUNS, CURVE_RUNS, FIGURE_6, NODES, Trial
 from porstheory.tables.catalogue.pors_experiments import method_sentence
 from porstheory.tables.landscapes import MOVES, plateau_plot, summary_table
 from porstheory.tables.model import Cell, Column, Markup, Plot, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.sizes import checked_sizes
 from porstheory.theory.family import FAMILIES
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def landscape_leaders(sizes: Sequence[int] = (15, 16)) -> Table:
             Column("n", "$n$"),
             Column("value", "Value"),
             Column("trees", "Trees"),
-            *(Column(f"r{r}", f"$r = {r}$") for r in radii),
+            *(Column(f"r{r}", f"$r = {r}$", "Trees in local optima") for r in radii),
         ],
         rows,
     )
@@ -84,7 +84,7 @@ def failed_runs(sizes: Sequence[int] = (15,), runs: int = CELL_RUNS, seed: int =
     trials = [Trial(name, size=size) for size in sizes for name in FAMILIES]
     return _endings(
         {trial: failed_endings(trial, runs, seed) for trial in trials},
-        "The last populations of the runs that never found an optimal tree of $n$ nodes",
+        "The last populations of the runs that never found an optimal PORS tree of $n$ nodes",
         method_sentence(runs, seed),
     )
 
@@ -98,16 +98,16 @@ def slow_runs(runs: int = CURVE_RUNS, seed: int = SEED) -> Table:
     time, ends = slow_endings(trial, runs, seed)
     return _endings(
         {trial: ends},
-        f"The populations with no optimal tree of $n = {NODES}$ nodes after {time:,} mating "
+        f"The populations with no optimal PORS tree of $n = {NODES}$ nodes after {time:,} mating "
         f"events, by when {1 - SLOW_SHARE:.0%} of the runs have ended",
         method_sentence(runs, seed),
     )
 
 
 def _checked(sizes: Sequence[int]) -> list[int]:
-    from porstheory.theory.contexts import MAX_LANDSCAPE_SIZE as most
+    from porstheory.theory.contexts import MAX_LANDSCAPE_SIZE
 
-    return [whole(size, "size", 1, most) for size in listed(sizes, "sizes", 1, most)]
+    return checked_sizes(sizes, MAX_LANDSCAPE_SIZE)
 
 
 def _endings(found: dict[Trial, tuple[Ending, ...]], subject: str, method: str) -> Table:
@@ -133,16 +133,16 @@ def _endings(found: dict[Trial, tuple[Ending, ...]], subject: str, method: str) 
         [
             Column("n", "$n$"),
             Column("family", "Family"),
-            Column("best", "Best"),
+            Column("best", "Best value"),
             Column("runs", "Runs"),
-            Column("commonest", "Commonest"),
+            Column("commonest", "Commonest value"),
             Column("distinct", "Distinct trees", spec=".0f"),
-            *(Column(key, name, "Share", ".2f") for key, name in shares.items()),
+            *(Column(key, name, "Share of members", ".2f") for key, name in shares.items()),
         ],
         rows,
         [
-            "Commonest is the value that is most often a population's commonest. Later columns are "
-            "means over the runs, and shares are of a population's members. "
+            "The commonest value is the one that leads in the most populations. Later columns are "
+            "means over the runs. "
             "A member is trapped if it has $n$ nodes and cannot improve, "
             "without first getting worse, by replacing subtrees of at most $n/2$ nodes with others "
             "of their size. It is unknown if it has $n$ nodes and under half the largest value."

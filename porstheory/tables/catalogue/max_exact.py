@@ -40,10 +40,10 @@ def max_constants() -> Table:
         f"The largest value of the {_TREES}, and the number of trees that reach it, for several "
         "function sets and constants $c$. All numbers are exact.",
         [
-            Column("operators", "functions"),
+            Column("operators", "Functions"),
             Column("constant", "$c$"),
-            *(Column(f"optimum_{d}", f"${d}$", "optimum at $D$") for d in depths),
-            *(Column(f"optimal_trees_{d}", f"${d}$", "optimal trees at $D$") for d in depths),
+            *(Column(f"optimum_{d}", f"${d}$", "Optimum at depth $D$") for d in depths),
+            *(Column(f"optimal_trees_{d}", f"${d}$", "Optimal trees at depth $D$") for d in depths),
         ],
         rows,
     )
@@ -71,9 +71,9 @@ def summary_table(depths: Sequence[int], constant: Constant = 0.5, operators: st
         "and the number of trees that reach it. All numbers are exact.",
         [
             Column("depth", "$D$"),
-            Column("trees", "trees"),
-            Column("optimum", "optimum"),
-            Column("optimal_trees", "optimal trees"),
+            Column("trees", "Trees"),
+            Column("optimum", "Optimum"),
+            Column("optimal_trees", "Optimal trees"),
         ],
         rows,
     )
@@ -86,7 +86,7 @@ def census_table(depth: int, constant: Constant = 0.5, operators: str = "+*") ->
     return Table(
         f"The exact number of MAX trees of each value over {_problem(constant, operators)}, among "
         f"those of depth at most {depth}, with the root at depth 0.",
-        [Column("value", "value"), Column("trees", "trees"), Column("share", "share", spec=".2e")],
+        [Column("value", "Value"), Column("trees", "Trees"), Column("share", "Share", spec=".2e")],
         [[value, count, Fraction(count, total)] for value, count in reversed(counts.items())],
     )
 

@@ -10,15 +10,16 @@ from porstheory.common.defaults import SEED
 from porstheory.experiments import max_study
 from porstheory.experiments.max_study import FOLDER, RUNS, SWEEPS, Study
 from porstheory.maxproblem.setup import Setup
-from porstheory.tables.model import Cell, Column, Markup, Plot, Table
+from porstheory.tables.model import Cell, Column, Plot, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.verdicts import verdict_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from porstheory.experiments.store import Result
 
-_UNITS = "The report measures seconds, and we count generations, for SENDTIME too."
+_UNITS = "The report measures seconds, and we count generations"
 
 
 @entry("max-depths", "max")
@@ -33,7 +34,7 @@ def max_depths(runs: int = 15, seed: int = SEED) -> Table:
     caption = (
         f"Generations that the GP of {MAX_PAPER} takes to solve MAX, by depth, with the settings "
         f"of its Tables 2 and 3 ({runs:,} runs of each, capped at {setups['8'].max_generations:,} "
-        f"generations, seed {seed}). At depth 4 the first trees are no deeper than that."
+        f"generations, seed {seed}). At depth 4 the first trees have depth 4 at most."
     )
     samples = {result.label: (result["solved"], result["generations"]) for result in found}
     return summary_table(samples, "generations", caption, heading="Depth")
@@ -80,8 +81,8 @@ def _figure(study: Study, parameter: str) -> Plot:
         mean, spread = np.array([_moments(one, "generations") for one in found], float).T
         above.errorbar(values, mean, spread, color="0.45", linestyle="-", linewidth=0.9, capsize=3)
         for chosen, marker, face, name in (
-            (capped == 0, "o", "black", "mean"),
-            (capped > 0, "^", "white", "lower bound on the mean: some runs hit the cap"),
+            (capped == 0, "o", "black", "mean, no run capped"),
+            (capped > 0, "^", "white", "mean with capped runs (a lower bound)"),
         ):
             if chosen.any():
                 style: dict[str, Any] = {
@@ -96,10 +97,12 @@ def _figure(study: Study, parameter: str) -> Plot:
         handles, names = above.get_legend_handles_labels()
         figure.legend(
             [*handles, line],
-            [*names, "standard"],
+            [*names, "standard value"],
             loc="outside upper center",
             ncols=3,
             handlelength=1.5,
+            handletextpad=0.3,
+            columnspacing=1,
         )
         above.set_ylim(0, 1.05 * above.get_ylim()[1])
         above.set_ylabel("Generations")
@@ -108,17 +111,19 @@ def _figure(study: Study, parameter: str) -> Plot:
         above.secondary_yaxis("right", functions=scales).set_ylabel("Evaluations (thousands)")
         below.bar(values, capped, np.ptp(values) / 40, color="0.35")
         for value, share in zip(values, capped, strict=True):
-            below.text(value, share + 0.04, f"{100 * share:.3g}%", ha="center", size=7)
-        below.set(ylim=(0, 1.3), ylabel="Capped", xlabel=f"{parameter}: {sweep.meaning}")
+            below.text(value, share + 0.04, f"{100 * share:.3g}%", ha="center", size=8)
+        below.set(ylim=(0, 1.3), ylabel="Runs\ncapped", xlabel=f"{parameter}: {sweep.meaning}")
         below.set_yticks([0, 1], ["0%", "100%"])
         below.set_xticks(values, [f"{value:g}" for value in values])
 
     held = "PROBMU = 0.1, and all else is" if parameter == "PROBCR" else "All else is"
     caption = (
-        f"Time to solve MAX by {parameter}, the {sweep.meaning}: mean and standard deviation, and "
-        f"the share of runs that hit the cap. It is Figure {sweep.figure} of {MAX_PAPER}, run "
+        f"Time to solve MAX by {parameter}, the {sweep.meaning}: the mean, with bars of one "
+        "standard deviation, and the share of runs that hit the cap. "
+        f"It is Figure {sweep.figure} of {MAX_PAPER}, run "
         f"afresh. {held} as in its Table 3. {_method(study)} A capped run counts as the cap, so "
         f"where there is one, the mean and the deviation are lower bounds. {_UNITS}"
+        + (", for SENDTIME too." if parameter == "SENDTIME" else ".")
     )
     columns = [
         Column(parameter.lower(), parameter),
@@ -129,7 +134,7 @@ def _figure(study: Study, parameter: str) -> Plot:
             for key, heading in (("mean", "mean"), ("sd", "s.d."))
         ),
         Column("capped_share", "Share capped", spec=".3f"),
-        Column("mean_is_lower_bound", "Lower bound"),
+        Column("mean_and_sd_are", "Mean and s.d. are"),
     ]
     rows: list[list[Cell]] = [
         [
@@ -138,7 +143,7 @@ def _figure(study: Study, parameter: str) -> Plot:
             *_moments(one, "generations"),
             *_moments(one, "evaluations"),
             _capped(one),
-            _capped(one) > 0,
+            "lower bounds" if _capped(one) else "uncensored",
         ]
         for value, one in zip(sweep.values, found, strict=True)
     ]
@@ -148,22 +153,10 @@ def _figure(study: Study, parameter: str) -> Plot:
 def _findings(study: Study) -> Table:
     from porstheory.claims.papers.max_study import MARGIN, MOST_CAPPED, NEVER, STRONG, TESTS
 
-    rows = []
-    for id, test in TESTS.items():
-        claim, found = claim_named(id), test(study)
-        rows.append(
-            (id, claim.place, Markup(claim.statement), found.verdict, Markup(found.evidence))
-        )
-    return Table(
-        f"The findings of {MAX_PAPER}, with their verdicts. {_method(study)} {_UNITS}",
-        [
-            Column("id", "Claim", width=0.13),
-            Column("place", "Place", width=0.11),
-            Column("statement", "Statement", width=0.27),
-            Column("verdict", "Verdict", width=0.11),
-            Column("evidence", "Evidence", width=0.38),
-        ],
-        rows,
+    return verdict_table(
+        f"The findings of {MAX_PAPER}, with their verdicts. {_method(study)} {_UNITS}, for "
+        "SENDTIME too.",
+        [(claim_named(id), test(study)) for id, test in TESTS.items()],
         [
             "A set-up is named by its changes to the report's Table 3, which has PROBMU = "
             f"{max_study.STANDARD.mutate_below} and PROBCR = {max_study.STANDARD.cross_below}.",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _M = "$m(k)$, the fewest nodes of a PORS tree with value $k$"
 
 
-@entry("minimal-sizes", "theory", exact=True)
+@entry("minimal-sizes", "minimal", exact=True)
 def minimal_sizes(sizes: Sequence[int] = range(1, 37)) -> Table:
     """m(k) beside the paper's bounds on it."""
     from porstheory.theory.minimal import min_sizes
@@ -27,7 +27,8 @@ def minimal_sizes(sizes: Sequence[int] = range(1, 37)) -> Table:
         bounds = paper_bounds(k)
         rows.append([k, bounds.lemma7, int(exact[k]), bounds.lemma8, bounds.corollary3])
     return Table(
-        f"The exact {_M}, between the bounds of Ashlock and Lathrop (1996).",
+        f"The exact {_M}, between the bounds of Ashlock and Lathrop (1996): their Lemma 7 "
+        "below, and their Lemma 8 and Corollary 3 above.",
         [
             Column("k", "$k$"),
             Column("lemma7", "Lemma 7", "Lower bound"),
@@ -40,7 +41,7 @@ def minimal_sizes(sizes: Sequence[int] = range(1, 37)) -> Table:
     )
 
 
-@entry("hardest-values", "theory", exact=True)
+@entry("hardest-values", "minimal", exact=True)
 def hardest_values(sizes: Sequence[int] = (10_000,)) -> Table:
     """The least k for each m(k), among the k up to the largest of --sizes."""
     import numpy as np
@@ -69,7 +70,7 @@ def hardest_values(sizes: Sequence[int] = (10_000,)) -> Table:
     )
 
 
-@entry("minimal-sizes-plot", "theory", exact=True)
+@entry("minimal-sizes-plot", "minimal", exact=True)
 def minimal_sizes_plot(sizes: Sequence[int] = range(2, 1025)) -> Plot:
     """A plot of m(k) between the paper's bounds."""
     table = minimal_sizes(sorted(sizes))
@@ -87,4 +88,4 @@ def minimal_sizes_plot(sizes: Sequence[int] = range(2, 1025)) -> Plot:
         axes.set(xlabel="Value $k$", ylabel="Nodes")
         axes.legend(loc="upper left")
 
-    return Plot(table, draw)
+    return Plot(table, draw, (6.0, 3.3))

@@ -57,20 +57,14 @@ def figure7(
         return Differs(count.ours, count.printed if runs == SECTION_5_RUNS else printed)
 
     found = counts(sizes, runs, seed)
-    printed = "; ".join(
-        f"$k = {k}$: " + ", ".join(f"{first}/{last}" for first, last in FIGURE_7[k].values())
-        for k in found
-        if k in FIGURE_7
-    )
     note = (
-        "Counts are random, so a cell is marked only if it differs from the printed one by more "
-        f"than chance (Fisher's exact test, $p < {_ALPHA}$ for that cell alone). Our copy prints, "
-        f"out of {SECTION_5_RUNS}, as success/failure for each family: {printed}."
+        "Counts are random, so a cell is marked only if it differs from that in our copy of the "
+        f"paper by more than chance (Fisher's exact test, $p < {_ALPHA}$ for that cell alone)."
     )
     return Table(
-        f"Populations, out of {runs:,}, that held an optimal tree of $k$ nodes at the start, and "
-        f"that never found one, by the family of the first population. It is Figure 7 of {_PAPER}, "
-        f"run afresh. {method_sentence(runs, seed)}",
+        f"Populations, out of {runs:,}, that held an optimal PORS tree of $k$ nodes at the start "
+        "(initial success), and that never found one (final failure), by the family of the first "
+        f"population. It is Figure 7 of {_PAPER}, run afresh. {method_sentence(runs, seed)}",
         [
             Column("k", "$k$"),
             *(
@@ -83,7 +77,7 @@ def figure7(
             [k, *(cell(count) for pair in row.values() for count in pair)]
             for k, row in found.items()
         ],
-        [note] * bool(printed),
+        [note] * any(k in FIGURE_7 for k in found),
     )
 
 
@@ -138,7 +132,7 @@ def figure7_intervals(
         *estimate_columns("share", "Our share", ".3f"),
         Column("printed", "Printed share", spec=".2f"),
         Column("p", "$p$", "Fisher's test", ".2g"),
-        Column("p_holm", "Holm", "Fisher's test", ".2g"),
+        Column("p_holm", "Holm's $p$", "Fisher's test", ".2g"),
     ]
     note = (
         "The exact two-sided test is of our count against the paper's, which is of "
@@ -146,8 +140,8 @@ def figure7_intervals(
         "successes and final failures."
     )
     subjects = (
-        "held an optimal tree of $k$ nodes at the start",
-        "never found an optimal tree of $k$ nodes",
+        "held an optimal PORS tree of $k$ nodes at the start",
+        "never found an optimal PORS tree of $k$ nodes",
     )
     return {
         f"figure7-intervals-{event.partition('_')[0]}": Table(
@@ -172,21 +166,22 @@ def solution_times(runs: int = CURVE_RUNS, seed: int = SEED) -> dict[str, Table 
     pairs = [(star, plain), (single, plain), (both, plain), (star, single), (both, single)]
     pairs += [(trial, Trial(trial.init)) for trial in trials if trial.crossover != "plain"]
     pairs.append((single, Trial("T", "Ts")))
-    about = f"at {NODES} nodes, for Figures 6, 11 and 12 of {_PAPER}. {_LABELS}"
+    about = f"on PORS at {NODES} nodes, for Figures 6, 11 and 12 of {_PAPER}. {_LABELS}"
     method = method_sentence(runs, seed)
     return {
         "solution-times": summary_table(samples, _UNIT, f"Times to solution {about} {method}"),
         "solution-times-compared": comparison_table(
             samples,
             _UNIT,
-            f"Times to solution compared, {about} {method}",
+            f"Times to solution compared {about} {method}",
             pairs=[(first.label, second.label) for first, second in pairs],
         ),
         "figure6-bands": success_plot(
             _samples(FIGURE_6, runs, seed),
             _UNIT,
             f"Figure 6 of {_PAPER} with its uncertainty: the share of populations that have found "
-            f"an optimal tree of {NODES} nodes, by the family of the first population. {method}",
+            f"an optimal PORS tree of {NODES} nodes, by the family of the first population. "
+            + method,
         ),
     }
 
@@ -261,7 +256,7 @@ def evolved_descriptions(runs: int = 50, seed: int = SEED) -> Table:
         [
             Column("k", "$k$"),
             Column("m", "$m(k)$"),
-            Column("size", "Limit"),
+            Column("size", "Size limit"),
             *estimate_columns("hit", "Right value", ".2f"),
             *estimate_columns("minimal", "Minimal", ".2f"),
             Column("mean_excess", "mean", "Excess nodes", ".2f"),
@@ -293,7 +288,8 @@ def _curves(
 
     samples = _samples(trials, runs, seed)
     sentences = [
-        f"The share of populations that have found an optimal tree of {NODES} nodes, {subject}.",
+        f"The share of populations that have found an optimal PORS tree of {NODES} nodes,",
+        f"{subject}.",
         f"It is Figure {number} of {_PAPER}, run afresh.",
         remark,
         method_sentence(runs, seed),
@@ -310,6 +306,7 @@ def _runs(runs: int, seed: int) -> str:
 
 
 def method_sentence(runs: int, seed: int) -> str:
+    """Return what a caption says of how the paper's GA was run."""
     return (
         rf"{_runs(runs, seed)} The root of a first tree from $\mathcal{{T}}_s$ or "
         r"$\mathcal{T}_s^*$ is never a store: the paper does not say so, but that fits its "

@@ -13,50 +13,57 @@ if TYPE_CHECKING:
 
 _FAMILY = Column("family", "Family")
 _COUNT = "the number $a_n$ of PORS trees with $n$ nodes"
+_EACH = f"{_COUNT} in each family of Ashlock and Lathrop (1996, section 3)"
 # The sizes at which the leading term is compared with the exact count.
 _COMPARED = (10, 100, 1000, 10_000)
 
 
-@entry("generating-functions", "theory", exact=True)
+@entry("generating-functions", "counting", exact=True)
 def generating_functions() -> Table:
     """Each family's algebraic generating function, with its equation."""
-    return _formulas(
-        rf"The generating function $y = \sum a_n x^n$ of {_COUNT} in each family, "
-        "below its equation. Both are derived from the family's grammar.",
-        FAMILIES,
-        "equation generating_function",
+    return Table(
+        rf"The generating function $y = \sum a_n x^n$ of {_EACH}, and its equation. "
+        "Both are derived from the family's grammar.",
+        [_FAMILY, Column("equation", "Equation"), Column("function", "Generating function")],
+        [_row(family, "equation", "generating_function") for family in FAMILIES],
     )
 
 
-@entry("recurrences", "theory", exact=True)
+@entry("recurrences", "counting", exact=True)
 def recurrences() -> Table:
     """A linear recurrence with polynomial coefficients for each family's counts."""
-    return Table(
-        f"Recurrences for {_COUNT} in each family, derived from the differential equation of "
-        "the generating function.",
-        [_FAMILY, Column("recurrence", "Recurrence", width=0.6), Column("initial", "First terms")],
-        [_row(family, "recurrence", "initial_terms") for family in FAMILIES],
+    return _formulas(
+        f"A recurrence for {_EACH}, above its first terms. It is derived from the differential "
+        "equation of the generating function.",
+        FAMILIES,
+        "recurrence initial_terms",
     )
 
 
-@entry("asymptotics", "theory", exact=True)
+@entry("asymptotics", "counting", exact=True)
 def asymptotics() -> Table:
     """The leading asymptotic term of each family's counts, in radicals."""
-    caption = f"The leading term of {_COUNT} in each family. Its relative error is $O(1/n)$."
-    return _formulas(caption, FAMILIES, "asymptotic")
+    return Table(
+        f"The leading term of {_EACH}. Its relative error is $O(1/n)$.",
+        [_FAMILY, Column("formula", "Leading term")],
+        [_row(family, "asymptotic") for family in FAMILIES],
+    )
 
 
-@entry("growth-rates", "theory", exact=True)
+@entry("growth-rates", "counting", exact=True)
 def growth_rates() -> Table:
     """Each family's growth rate in decimals, and its leading term against the exact counts."""
     return Table(
-        rf"The leading term $C \, g^n \, n^{{-3/2}}$ of {_COUNT} in each family, "
+        rf"The leading term $C \, g^n \, n^{{-3/2}}$ of {_EACH}, "
         "and the exact count divided by that term.",
         [
             _FAMILY,
             Column("constant", "$C$", spec=".5f"),
             Column("growth_rate", "$g$", spec=".5f"),
-            *(Column(f"ratio_{n}", f"$n = {n}$", "Count / term", ".5f") for n in _COMPARED),
+            *(
+                Column(f"ratio_{n}", f"$n = {n}$", "Count over leading term", ".5f")
+                for n in _COMPARED
+            ),
         ],
         [
             [_name(s.family), float(s.constant), float(s.growth_rate), *map(s.ratio, _COMPARED)]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from porstheory.experiments.statistics import Floats
     from porstheory.experiments.strengths import Survey
 
-_SUBJECT = "inherited binding strengths (section 8 of Ashlock and Lathrop 1996)"
+_SUBJECT = "inherited binding strengths in PORS (section 8 of Ashlock and Lathrop 1996)"
 _CONTROL = "In the neutral control, strengths are inherited but do not steer crossover."
 _MATCH = (
     "A match is the chance that two edges of one kind have the same one of the 16 strengths, "
@@ -91,7 +91,7 @@ def strengths(runs: int = section8.SURVEY_RUNS, seed: int = SEED) -> dict[str, T
                 Column("peripheral", "outer", "Strength", ".2f"),
             ],
             macros,
-            "Inner less outer",
+            "Inner minus outer",
             "Inner edges join a macro's own nodes; outer ones are above it and above its operand. "
             "Only runs whose sample holds the macro count. Chance alone gives a gap of 0.",
         ),
@@ -181,7 +181,7 @@ def _against_control(
             *columns,
             *estimate_columns("mean", group, spec),
             Column("control", "Control", spec=spec),
-            *estimate_columns("difference", "Less control", spec),
+            *estimate_columns("difference", "Difference", spec),
             Column("p_holm", "$p$", spec=".2g"),
         ],
         [
@@ -196,8 +196,9 @@ def _against_control(
         ],
         [
             note,
-            f"Each {unit} counts once. Intervals are 95% for each row alone. $p$ is of Welch's "
-            "test against the control, with Holm's correction over all rows.",
+            f"Each {unit} counts once. The difference is from the control. Low and high bound 95% "
+            "intervals for each row alone. $p$ is of Welch's test "
+            "against the control, with Holm's correction over all rows.",
         ],
     )
 

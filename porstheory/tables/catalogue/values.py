@@ -7,17 +7,20 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from porstheory.claims.printed import optima_count
-from porstheory.common.checks import listed, whole
+from porstheory.common.checks import listed
 from porstheory.common.progress import progress
 from porstheory.tables.model import Cell, Column, Plot, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.sizes import checked_sizes
 from porstheory.theory.family import FAMILIES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-#: The most sizes in one table, and in one plot.
-MAX_ROWS, MAX_PANELS = 1_000, 4
+#: The most sizes in a table of values or of optima.
+MAX_ROWS = 1_000
+#: The most sizes in a plot of the census.
+MAX_PANELS = 4
 #: The most nodes in the table of optima, which prints f in full.
 MAX_OPTIMA_SIZE = 10_000
 #: The most that the sizes may add up to, in a census of the leading values or of the runners-up.
@@ -25,6 +28,7 @@ MAX_TOTAL_SIZE = 6_000
 
 # Section 5 of the paper gives its formulas from this size on.
 _FORMULAS_FROM = 9
+_FAMILIES = "the families of Ashlock and Lathrop (1996, section 3)"
 
 
 def census_table(sizes: Sequence[int], families: Sequence[str], least: int = 0) -> Table:
@@ -47,7 +51,7 @@ def census_table(sizes: Sequence[int], families: Sequence[str], least: int = 0) 
     return Table(
         "The exact number of PORS trees of $n$ nodes that compute each value"
         + (f" of {to_text(least)} or more" if least else "")
-        + ", by family. Values that no tree computes are left out.",
+        + f", in {_FAMILIES}. Values that no tree computes are left out.",
         [Column("n", "$n$"), Column("value", "Value"), *_family_columns(families)],
         rows,
     )
@@ -80,7 +84,7 @@ def census_plot(sizes: Sequence[int] = (15, 16, 17)) -> Plot:
         panels[-1].set_xlabel("Value")
         panels[-1].locator_params(axis="x", integer=True)
 
-    return Plot(data, draw, (6.0, 0.8 + 1.7 * len(sizes)))
+    return Plot(data, draw, (6.0, 0.6 + 1.3 * len(sizes)))
 
 
 def optima_table(sizes: Sequence[int], family: str) -> Table:
@@ -89,7 +93,7 @@ def optima_table(sizes: Sequence[int], family: str) -> Table:
     from porstheory.theory.optima import IRREGULAR_SIZES, count_optimal_trees, optimum_shape
 
     rows: list[list[Cell]] = []
-    for k in _checked(sizes, MAX_OPTIMA_SIZE, total=None):
+    for k in checked_sizes(sizes, MAX_OPTIMA_SIZE, count=MAX_ROWS):
         count = count_optimal_trees(k, family)
         shape = (None, None) if k in IRREGULAR_SIZES else optimum_shape(k)
         stated = k >= _FORMULAS_FROM
@@ -138,11 +142,12 @@ def runners_up_table(sizes: Sequence[int], families: Sequence[str]) -> Table:
         rows.append([n, max_value(n), value, Fraction(value, max_value(n)), *counts])
     return Table(
         "The runners-up: the second highest value of the PORS trees of $n$ nodes, its ratio to "
-        "the highest value $f(n)$, and the exact number of trees that compute it, by family.",
+        "the highest value $f(n)$, and the exact number of trees that compute it, "
+        f"in {_FAMILIES}.",
         [
             Column("n", "$n$"),
             Column("f", "$f(n)$"),
-            Column("value", "Second"),
+            Column("value", "Runner-up"),
             Column("ratio", "Ratio"),
             *_family_columns(families),
         ],
@@ -160,7 +165,5 @@ def _family_columns(families: Sequence[str]) -> list[Column]:
     return [Column(name, f"${FAMILIES[name].latex}$") for name in families]
 
 
-def _checked(sizes: Sequence[int], most: int, total: int | None = MAX_TOTAL_SIZE) -> list[int]:
-    checked = [whole(size, "size", 1, most) for size in listed(sizes, "sizes", 1, MAX_ROWS)]
-    whole(sum(checked), "the sum of the sizes", 1, total)
-    return checked
+def _checked(sizes: Sequence[int], largest: int) -> list[int]:
+    return checked_sizes(sizes, largest, count=MAX_ROWS, total=MAX_TOTAL_SIZE)

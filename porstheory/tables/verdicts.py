@@ -1,0 +1,27 @@
+"""Claims and their verdicts as a table."""
+
+from collections.abc import Iterable, Sequence
+
+from porstheory.claims.ledger import Claim, Finding
+from porstheory.tables.model import Column, Markup, Table
+
+#: The columns of `claim_cells`.
+CLAIM_COLUMNS = (
+    Column("id", "Claim", width=0.1),
+    Column("place", "Place", width=0.1),
+    Column("statement", "Statement", width=0.33),
+)
+
+
+def claim_cells(claim: Claim) -> tuple[str, Markup, Markup]:
+    """Return the cells that say which claim a row is about."""
+    return claim.id, Markup(claim.place), Markup(claim.statement)
+
+
+def verdict_table(
+    caption: str, judged: Iterable[tuple[Claim, Finding]], notes: Sequence[str]
+) -> Table:
+    """Return a row for each claim, with its verdict and evidence."""
+    columns = [Column("verdict", "Verdict", width=0.1), Column("evidence", "Evidence", width=0.37)]
+    rows = [(*claim_cells(claim), found.verdict, Markup(found.evidence)) for claim, found in judged]
+    return Table(caption, [*CLAIM_COLUMNS, *columns], rows, notes)
