@@ -34,7 +34,7 @@ def errata() -> Table:
             *CLAIM_COLUMNS,
             Column("counterexample", "Counterexample", width=0.27),
             Column("correction", "Correction", width=0.27),
-            Column("correction_verdict", "Correction is"),
+            Column("correction_verdict", "Status"),
         ],
         rows,
         [_PLACES, _COPY],
