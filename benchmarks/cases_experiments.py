@@ -33,8 +33,9 @@ _TABLES = {
 }
 _WARM = """
 import scipy.stats
-from porstheory.tables.catalogue import pors_experiments
-pors_experiments.figure6(runs=1, seed=0)
+from porstheory.tables.catalogue.paper_figures import *
+from porstheory.tables.catalogue.pors_experiments import *
+figure6(runs=1, seed=0)
 """
 
 CASES = [
@@ -44,7 +45,7 @@ CASES = [
         for runs in (500, 100_000, 1_000_000)
     ),
     *(
-        (f"{name}, {runs:,} runs", _WARM, f"pors_experiments.{name}(runs={runs})", None)
+        (f"{name}, {runs:,} runs", _WARM, f"{name}(runs={runs})", None)
         for name, usual in _TABLES.items()
         for runs in (usual // 10, usual, usual * 10)
     ),

@@ -15,9 +15,6 @@ MAX_TABLE_NODES = 100_000_000
 #: The same for a b-file, which is written a line at a time.
 MAX_BFILE_NODES = 10_000_000_000
 
-# For more sizes than this, it is quicker to compute all the counts up to the largest.
-_FEW_SIZES = 100
-
 _SEQUENCES = {
     "trees": "The number of PORS trees with $n$ nodes",
     "f": "The largest value $f(n)$ of a PORS tree with $n$ nodes",
@@ -105,13 +102,7 @@ def _terms(sequence: str, sizes: list[int], family: str, most_nodes: int) -> Ite
         )
     if sequence == "f":
         return map(maximum.max_value, sizes)
-    if len(sizes) <= _FEW_SIZES:
-        return (formulas.closed_form(size, family) for size in sizes)
-    hint = f"past that, ask for at most {_FEW_SIZES} sizes at a time"
-    counts = sequences.tree_counts(
-        whole(largest, "size", 1, sequences.MAX_COUNTS_SIZE, hint), family
-    )
-    return (counts[size] for size in sizes)
+    return sequences.counts_at(sizes, family)
 
 
 def _table(sequence: str, sizes: list[int], families: Sequence[str]) -> Table:

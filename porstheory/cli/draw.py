@@ -1,16 +1,14 @@
 """``porstheory draw``."""
 
-import os
 import sys
 from pathlib import Path
 
 import click
 
-from porstheory.cli import options
+from porstheory.cli import options, saving
 from porstheory.cli.reading import read_trees
 from porstheory.common.checks import InputError, one_of
 from porstheory.common.figures import picture_format
-from porstheory.common.files import write_atomically
 from porstheory.trees.picture import FORMATS
 from porstheory.trees.tree import Tree
 
@@ -20,7 +18,7 @@ from porstheory.trees.tree import Tree
 @click.option("--out", type=options.PATH, metavar="FILE", help="A .svg, .pdf, .png or .tex file.")
 @click.option("--format", help="For standard output: tex (the default), svg, pdf or png.")
 @click.option("--values/--no-values", default=True, help="Show the value at each node, or do not.")
-@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@saving.force_option
 def command(
     texts: tuple[str, ...], out: Path | None, format: str | None, values: bool, force: bool
 ) -> None:
@@ -42,7 +40,5 @@ def command(
     data = tree.picture(format, values=values)
     if out is None:
         click.echo(data, nl=False)
-    elif force or not os.path.lexists(out):
-        write_atomically(out, data)
-    elif not out.is_file() or out.stat().st_size != len(data) or out.read_bytes() != data:
-        raise InputError(f"{out} exists; --force replaces it")
+    else:
+        saving.save(out, data, force)

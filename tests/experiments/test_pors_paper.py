@@ -11,6 +11,7 @@ from porstheory.experiments import pors_paper
 from porstheory.experiments.descriptions import describe
 from porstheory.experiments.pors_paper import Trial, outcomes
 from porstheory.experiments.statistics import Estimate
+from porstheory.tables.catalogue import paper_figures
 from porstheory.tables.catalogue import pors_experiments as catalogue
 from porstheory.tables.formats import render
 from porstheory.tables.model import Differs, Markup, Plot
@@ -56,7 +57,7 @@ def test_fishers_test_of_a_cell_by_hand():
 @pytest.mark.parametrize(("runs", "printed"), [(100, 3), (40, "3 of 100")])
 def test_figure7_marks_a_wrong_printed_cell_and_never_takes_its_value(monkeypatch, runs, printed):
     monkeypatch.setitem(cells.FIGURE_7[7], "Ts*", (3, 0))
-    table = catalogue.figure7([7, 5], runs)
+    table = paper_figures.figure7([7, 5], runs)
     marked = [cell for row in table.rows for cell in row if isinstance(cell, Differs)]
     assert marked == [Differs(runs, printed)]
     assert "more than chance" in table.notes[0]
@@ -92,10 +93,10 @@ def test_a_finding_needs_its_whole_interval():
 @pytest.mark.parametrize(
     "build",
     [
-        catalogue.figure6,
-        catalogue.figure7,
-        catalogue.figure11,
-        catalogue.figure12,
+        paper_figures.figure6,
+        paper_figures.figure7,
+        paper_figures.figure11,
+        paper_figures.figure12,
         catalogue.figure7_intervals,
         catalogue.solution_times,
         catalogue.crossover_readings,
@@ -119,4 +120,4 @@ def test_each_table_takes_one_run_and_names_its_seed(build):
 )
 def test_bad_input(options):
     with pytest.raises(pt.InputError):
-        catalogue.figure7(**options)
+        paper_figures.figure7(**options)

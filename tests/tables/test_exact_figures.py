@@ -22,7 +22,7 @@ def test_figures_agree_with_brute_force():
 
 def test_many_sizes_at_once_agree_with_each_alone(monkeypatch):
     alone = [exact_figures.figure5([k]).rows[0] for k in (1, 7, 250)]
-    monkeypatch.setattr(exact_figures, "_SUMMED_NODES", 0)
+    monkeypatch.setattr("porstheory.theory.sequences._SUMMED_NODES", 0)
     monkeypatch.delattr("porstheory.theory.formulas._sum")
     rows = exact_figures.figure5(range(1, 251)).rows
     assert [rows[0], rows[6], rows[-1]] == alone

@@ -239,7 +239,7 @@ def _some_benefit(deep: bool) -> Finding:
 
 @claim(
     "figure-12-first-population",
-    "Section 7, Figure 12",
+    "Section 7, opening paragraph",
     r"A first population from $\mathcal{T}_s^*$ gains more than $\mathcal{T}_s^*$ crossover does.",
     kind="experiment",
 )

@@ -12,9 +12,6 @@ from porstheory.theory.family import FAMILIES
 #: The most that the sizes of one of these tables may add up to, which bounds its digits.
 MAX_TOTAL_SIZE = 2_100_000
 
-# Up to this sum of sizes, the paper's sums are quicker than loading sympy for a recurrence.
-_SUMMED_NODES = 600_000
-
 
 @entry("figure4", "paper", exact=True)
 def figure4(sizes: Sequence[int] = tuple(FIGURE_4)) -> Table:
@@ -34,9 +31,10 @@ def figure4(sizes: Sequence[int] = tuple(FIGURE_4)) -> Table:
 def figure5(sizes: Sequence[int] = tuple(FIGURE_5)) -> Table:
     """The number of trees of k nodes in each of the four families."""
     from porstheory.tables.cells import for_reader
+    from porstheory.theory.sequences import counts_at
 
     sizes = checked_sizes(sizes, MAX_TOTAL_SIZE, total=MAX_TOTAL_SIZE)
-    columns = {name: _counts(sizes, name) for name in FAMILIES}
+    columns = {name: counts_at(sizes, name) for name in FAMILIES}
     rows, least = [], Fraction(1)
     for at, k in enumerate(sizes):
         counts = {name: column[at] for name, column in columns.items()}
@@ -59,17 +57,6 @@ def figure5(sizes: Sequence[int] = tuple(FIGURE_5)) -> Table:
         ],
         rows,
     )
-
-
-def _counts(sizes: list[int], family: str) -> list[int]:
-    from porstheory.theory.formulas import closed_form
-    from porstheory.theory.sequences import tree_counts
-
-    # The paper's sum has a term for every two nodes of each size; a recurrence has one step a size.
-    if sum(sizes) > max(_SUMMED_NODES, 100 * max(sizes)):
-        counts = tree_counts(max(sizes), family)
-        return [counts[size] for size in sizes]
-    return [closed_form(size, family) for size in sizes]
 
 
 def _compared(value: int, printed: int | None) -> Cell:

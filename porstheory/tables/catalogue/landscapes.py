@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from porstheory.common.defaults import SEED
 from porstheory.experiments.pors_paper import CELL_RUNS, CURVE_RUNS, FIGURE_6, NODES, Trial
-from porstheory.tables.catalogue.pors_experiments import method_sentence
 from porstheory.tables.landscapes import MOVES, plateau_plot, summary_table
 from porstheory.tables.model import Cell, Column, Markup, Plot, Table
 from porstheory.tables.registry import entry
 from porstheory.tables.sizes import checked_sizes
+from porstheory.tables.trials import method_sentence
 from porstheory.theory.family import FAMILIES
 
 if TYPE_CHECKING:

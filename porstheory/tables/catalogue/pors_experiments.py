@@ -1,13 +1,12 @@
-"""The experiments of Ashlock and Lathrop (1996), run afresh: as printed, and with uncertainty."""
+"""The experiments of Ashlock and Lathrop (1996), with their uncertainty."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from porstheory.claims.printed import FIGURE_7
 from porstheory.common.defaults import SEED
-from porstheory.common.digits import to_text
 from porstheory.experiments.pors_paper import (
     CELL_RUNS,
     CURVE_RUNS,
@@ -21,82 +20,20 @@ from porstheory.experiments.pors_paper import (
     outcomes,
     reading_trials,
 )
-from porstheory.tables.model import Cell, Column, Differs, Markup, Plot, Table
+from porstheory.tables.model import Cell, Column, Markup, Plot, Table
 from porstheory.tables.registry import entry
-from porstheory.theory.family import FAMILIES
+from porstheory.tables.trials import (
+    EVENTS,
+    LABELS,
+    PAPER,
+    UNIT,
+    method_sentence,
+    runs_sentence,
+    samples_of,
+)
 
 if TYPE_CHECKING:
-    from porstheory.claims.figure7 import Count
-    from porstheory.experiments.statistics import Sample
-
-_PAPER = "Ashlock and Lathrop (1996)"
-_UNIT = "mating events"
-_EVENTS = {"initial_success": "Initial success", "final_failure": "Final failure"}
-_ALPHA = 0.05
-_LABELS = "A set-up is named by its first population's family; crossover is plain unless named."
-
-
-@entry("figure6", "paper")
-def figure6(runs: int = SECTION_5_RUNS, seed: int = SEED) -> Plot:
-    """The share of populations solved at 16 nodes, from each family."""
-    subject = "by the family of the first population"
-    return _curves(6, subject, FIGURE_6, runs, seed, bands=False)
-
-
-@entry("figure7", "paper")
-def figure7(
-    sizes: Sequence[int] = tuple(FIGURE_7), runs: int = SECTION_5_RUNS, seed: int = SEED
-) -> Table:
-    """Initial successes and final failures, by size and family."""
-    from porstheory.claims.figure7 import counts
-
-    def cell(count: Count) -> Cell:
-        if not count.p_value() < _ALPHA:
-            return count.ours
-        printed = f"{count.printed} of {SECTION_5_RUNS}"
-        return Differs(count.ours, count.printed if runs == SECTION_5_RUNS else printed)
-
-    found = counts(sizes, runs, seed)
-    note = (
-        "Counts are random, so a cell is marked only if it differs from that in our copy of the "
-        f"paper by more than chance (Fisher's exact test, $p < {_ALPHA}$ for that cell alone)."
-    )
-    return Table(
-        f"Populations, out of {runs:,}, that held an optimal PORS tree of $k$ nodes at the start "
-        "(initial success), and that never found one (final failure), by the family of the first "
-        f"population. It is Figure 7 of {_PAPER}, run afresh. {method_sentence(runs, seed)}",
-        [
-            Column("k", "$k$"),
-            *(
-                Column(f"{name}_{key}", heading, f"${family.latex}$")
-                for name, family in FAMILIES.items()
-                for key, heading in _EVENTS.items()
-            ),
-        ],
-        [
-            [k, *(cell(count) for pair in row.values() for count in pair)]
-            for k, row in found.items()
-        ],
-        [note] * any(k in FIGURE_7 for k in found),
-    )
-
-
-@entry("figure11", "paper")
-def figure11(runs: int = SECTION_7_RUNS, seed: int = SEED) -> Plot:
-    """Success curves with and without Ts generation and Ts Markov crossover."""
-    subject = r"with and without $\mathcal{T}_s$ generation and Markov crossover"
-    return _curves(11, subject, FIGURE_11, runs, seed, remark=_LABELS)
-
-
-@entry("figure12", "paper")
-def figure12(runs: int = SECTION_7_RUNS, seed: int = SEED) -> Plot:
-    """Success curves with and without Ts* generation and Ts* Markov crossover."""
-    subject = r"with and without $\mathcal{T}_s^*$ generation and Markov crossover"
-    remark = (
-        f"{_LABELS} The last curve is our addition: the operator as the paper's Figure 13 explains "
-        "it, with weak binding for any subtree that spans the first store."
-    )
-    return _curves(12, subject, FIGURE_12, runs, seed, remark=remark)
+    pass
 
 
 @entry("figure7-intervals", "experiments")
@@ -112,11 +49,11 @@ def figure7_intervals(
         (event, k, name): count
         for k, row in counts(sizes, runs, seed).items()
         for name, pair in row.items()
-        for event, count in zip(_EVENTS, pair, strict=True)
+        for event, count in zip(EVENTS, pair, strict=True)
     }
     p_values = {key: count.p_value() for key, count in cells.items() if count.printed is not None}
     adjusted = dict(zip(p_values, holm(list(p_values.values())) if p_values else [], strict=True))
-    rows: dict[str, list[list[Cell]]] = {event: [] for event in _EVENTS}
+    rows: dict[str, list[list[Cell]]] = {event: [] for event in EVENTS}
     for key, count in cells.items():
         event, k, name = key
         tested: list[Cell] = [None] * 3
@@ -146,12 +83,12 @@ def figure7_intervals(
     return {
         f"figure7-intervals-{event.partition('_')[0]}": Table(
             f"Populations that {subject}, with exact 95% intervals, beside our copy of Figure 7 "
-            f"of {_PAPER}. {method_sentence(runs, seed)}",
+            f"of {PAPER}. {method_sentence(runs, seed)}",
             columns,
             rows[event],
             [note] * bool(p_values),
         )
-        for event, subject in zip(_EVENTS, subjects, strict=True)
+        for event, subject in zip(EVENTS, subjects, strict=True)
     }
 
 
@@ -161,25 +98,25 @@ def solution_times(runs: int = CURVE_RUNS, seed: int = SEED) -> dict[str, Table 
     from porstheory.tables.runs import comparison_table, success_plot, summary_table
 
     trials = [*FIGURE_6, *FIGURE_11, *FIGURE_12[:-1]]
-    samples = _samples(trials, runs, seed)
+    samples = samples_of(trials, runs, seed)
     plain, star, single, both = FIGURE_6
     pairs = [(star, plain), (single, plain), (both, plain), (star, single), (both, single)]
     pairs += [(trial, Trial(trial.init)) for trial in trials if trial.crossover != "plain"]
     pairs.append((single, Trial("T", "Ts")))
-    about = f"on PORS at {NODES} nodes, for Figures 6, 11 and 12 of {_PAPER}. {_LABELS}"
+    about = f"on PORS at {NODES} nodes, for Figures 6, 11 and 12 of {PAPER}. {LABELS}"
     method = method_sentence(runs, seed)
     return {
-        "solution-times": summary_table(samples, _UNIT, f"Times to solution {about} {method}"),
+        "solution-times": summary_table(samples, UNIT, f"Times to solution {about} {method}"),
         "solution-times-compared": comparison_table(
             samples,
-            _UNIT,
+            UNIT,
             f"Times to solution compared {about} {method}",
             pairs=[(first.label, second.label) for first, second in pairs],
         ),
         "figure6-bands": success_plot(
-            _samples(FIGURE_6, runs, seed),
-            _UNIT,
-            f"Figure 6 of {_PAPER} with its uncertainty: the share of populations that have found "
+            samples_of(FIGURE_6, runs, seed),
+            UNIT,
+            f"Figure 6 of {PAPER} with its uncertainty: the share of populations that have found "
             f"an optimal PORS tree of {NODES} nodes, by the family of the first population. "
             + method,
         ),
@@ -209,7 +146,7 @@ def crossover_readings(runs: int = SECTION_7_RUNS, seed: int = SEED) -> Table:
         times = [solved.mean(), restricted_mean(solved, matings).value]
         rows.append([Markup(Trial(trial.init).label), *cells[:2], *times, *cells[2:]])
     return Table(
-        f"Readings of the Markov crossover in section 7 of {_PAPER}, at {NODES} nodes, each "
+        f"Readings of the Markov crossover in section 7 of {PAPER}, at {NODES} nodes, each "
         "against plain crossover from the same family. The paper finds little difference for "
         rf"$\mathcal{{T}}_s$, and a ratio well above 1 for $\mathcal{{T}}_s^*$. "
         + method_sentence(runs, seed),
@@ -249,10 +186,10 @@ def evolved_descriptions(runs: int = 50, seed: int = SEED) -> Table:
         extra = [excess.mean(), excess.max()] if len(excess) else [None, None]
         rows.append([target, setup.target_size, setup.size, *shares, *extra])
     return Table(
-        f"The minimal description problem of {_PAPER}, which the paper does not run: the share of "
+        f"The minimal description problem of {PAPER}, which the paper does not run: the share of "
         "runs whose fittest tree has the value $k$, and also the least possible size $m(k)$, with "
         "exact 95% intervals. The fitter tree is the nearer in value, then the smaller. The first "
-        rf"trees are from $\mathcal{{T}}$. {_runs(runs, seed)}",
+        rf"trees are from $\mathcal{{T}}$. {runs_sentence(runs, seed)}",
         [
             Column("k", "$k$"),
             Column("m", "$m(k)$"),
@@ -267,48 +204,4 @@ def evolved_descriptions(runs: int = 50, seed: int = SEED) -> Table:
             "The limit on a tree's size is that of the paper's Lemma 8, so where it is $m(k)$ any "
             "right value is minimal. Excess nodes are over the runs with the right value."
         ],
-    )
-
-
-def _samples(trials: Iterable[Trial], runs: int, seed: int) -> dict[str, Sample]:
-    return {Markup(trial.label): found for trial, found in outcomes(trials, runs, seed).items()}
-
-
-def _curves(
-    number: int,
-    subject: str,
-    trials: Iterable[Trial],
-    runs: int,
-    seed: int,
-    *,
-    remark: str = "",
-    bands: bool = True,
-) -> Plot:
-    from porstheory.tables.runs import success_plot
-
-    samples = _samples(trials, runs, seed)
-    sentences = [
-        f"The share of populations that have found an optimal PORS tree of {NODES} nodes,",
-        f"{subject}.",
-        f"It is Figure {number} of {_PAPER}, run afresh.",
-        remark,
-        method_sentence(runs, seed),
-    ]
-    return success_plot(samples, _UNIT, " ".join(filter(None, sentences)), bands=bands)
-
-
-def _runs(runs: int, seed: int) -> str:
-    setup = Trial("T").setup()
-    return (
-        f"Each set-up has {runs:,} run{'s' * (int(runs) != 1)} of {setup.population} trees and at "
-        f"most {setup.max_matings:,} mating events; seed {to_text(seed)}."
-    )
-
-
-def method_sentence(runs: int, seed: int) -> str:
-    """Return what a caption says of how the paper's GA was run."""
-    return (
-        rf"{_runs(runs, seed)} The root of a first tree from $\mathcal{{T}}_s$ or "
-        r"$\mathcal{T}_s^*$ is never a store: the paper does not say so, but that fits its "
-        "Figure 7."
     )
