@@ -1,4 +1,4 @@
-"""Ranks where one way to start a tree gives way to the next, which random ranks almost never hit."""
+"""Ranks where one way to start a tree gives way to the next, which random ranks seldom hit."""
 
 import itertools
 
