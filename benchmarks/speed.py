@@ -42,11 +42,18 @@ def ours(work, *args, clock=time.process_time, **settings):
     return functools.partial(rate, functools.partial(work, *args, **settings), clock)
 
 
+# With these no new subtree is ever grown, which shows the cost of the rest of Markov crossover.
+ALWAYS_BINDS = {"strong": 1, "weak": 1, "weakest": 1}
+
 RATES = {
     "DEAP PORS": functools.partial(deap, "pors"),
     "PORS": ours(pors, 16, 2000),
     "Ts": ours(pors, 16, 1000, crossover="Ts"),
     "Ts*": ours(pors, 16, 1000, crossover="Ts*"),
+    **{
+        f"{kind} bound": ours(pors, 16, 1000, crossover=pt.MarkovCrossover(kind, **ALWAYS_BINDS))
+        for kind in ("Ts", "Ts*")
+    },
     **{size: ours(pors, size, 6000 // size) for size in (30, 60, 150)},
     "PORS 1": ours(pors, 16, 2000, clock=time.perf_counter),
     "PORS 2": ours(pors, 16, 4000, workers=2, clock=time.perf_counter),
@@ -61,6 +68,7 @@ ROWS = [
     ("PORS at 16 nodes, times DEAP", "PORS", "DEAP PORS", None, 100, 200),
     ("MAX at Table 3, times DEAP", "MAX", "DEAP MAX", None, 75, 200),
     *((f"{kind} crossover, over plain", kind, "PORS", None, 0.5, 0.8) for kind in ("Ts", "Ts*")),
+    *((f"{kind}, always binding", f"{kind} bound", "PORS", None, "", "") for kind in ("Ts", "Ts*")),
     *((f"Cost a node at {n}, over 16", n, "PORS", n, "at most 2", 1) for n in (30, 60, 150)),
     *(
         (f"{ga} on two cores, over one", f"{ga} 2", f"{ga} 1", None, 1.8, 2)
