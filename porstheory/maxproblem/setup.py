@@ -49,7 +49,7 @@ class Setup:
         SENDTIME: the master sends once more than this many generations have passed.
     max_generations : int, optional
         A run's budget; the report has none. By default it is 5,000, tripled for each level of
-        depth past 8, as the time to solution roughly is.
+        depth past 8.
     """
 
     depth: int = 8

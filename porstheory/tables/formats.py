@@ -93,6 +93,8 @@ def _plain(table: Table) -> str:
     # A row that is then dropped makes room for the groups' headings.
     room = ["-" * max((len(name) + 1) // n - 1, 1) for name, n in groups for _ in range(n)]
     rule, _, head, *body, _ = _grid(table, "simple", [room, headings], show).split("\n")
+    # A last column of long trees runs on past its rule.
+    rule = rule[: rule.rfind(" ") + 1 + max(PLAIN_WIDTH, len(head) - rule.rfind(" ") - 1)]
     lines = [head, rule, *body]
     if any(name for name, _ in groups):
         dashes = iter(rule.split())

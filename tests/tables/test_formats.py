@@ -148,3 +148,10 @@ def test_bad_input_is_refused():
         render(Table("C", [Column("a", "a")], [[1, 2]]))
     with pytest.raises(InputError, match="must be a Table"):
         render([[1]])
+
+
+def test_a_long_tree_does_not_stretch_the_rules_of_plain_text():
+    columns = [Column("n", "n"), Column("tree", "Tree", "Best")]
+    *frame, row = render(Table("", columns, [[1, Code("x" * 3000)]]), "plain").splitlines()
+    assert row == "1  " + "x" * 3000
+    assert max(map(len, frame)) < 110
