@@ -123,6 +123,9 @@ FAULTS = {
         ),
         ("a tournament repeats entrants", "= order[drawn], rival", "= rival, order[drawn]"),
     ],
+    "maxproblem/evaluation.py": [
+        ("a low product loses a digit", "(left >> 4) * (right >> 4)", "(left >> 5) * (right >> 3)")
+    ],
     "maxproblem/island.py": [
         ("islands accept early", "index] > plan.accept_after", "index] >= plan.accept_after"),
         (

@@ -112,11 +112,14 @@ def unzip(typing: Any, lanes: Any) -> Any:
 
 @intrinsic
 def converted(typing: Any, lanes: Any, dtype: Any) -> Any:
-    """Return integer lanes as those of a wider or a narrower type."""
+    """Return integer or boolean lanes as floats, or as wider or narrower integers."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convert = builder.zext if dtype.dtype.bitwidth > lanes.dtype.bitwidth else builder.trunc
-        return convert(args[0], context.get_value_type(signature.return_type))
+        wanted = context.get_value_type(signature.return_type)
+        if isinstance(dtype.dtype, types.Float):
+            return builder.uitofp(args[0], wanted)
+        wider = wanted.element.width > args[0].type.element.width
+        return (builder.zext if wider else builder.trunc)(args[0], wanted)
 
     return _LanesType(dtype.dtype, lanes.count)(lanes, dtype), emit
 

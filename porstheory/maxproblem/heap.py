@@ -4,13 +4,10 @@ import numpy as np
 
 from porstheory.compiled.bits import bit_count, bit_length
 from porstheory.compiled.jit import inline
-from porstheory.compiled.lanes import Lanes, from_bits, load, store, unzip, where
+from porstheory.compiled.lanes import load, store, where
 from porstheory.compiled.pointers import Pointer, viewed
 from porstheory.maxproblem.layout import WIDTH
 from porstheory.maxproblem.plan import Plan
-
-LEAF = 0.5
-_PAIRS = 2 * WIDTH
 
 
 @inline
@@ -81,28 +78,6 @@ def graft(plan: Plan, tree: Pointer, cut: int, donor: Pointer, source: int) -> b
                 changes |= change
         cut, source, width = 2 * cut, 2 * source, 2 * width
     return changes != 0
-
-
-@inline
-def evaluate(plan: Plan, tree: Pointer, values: Pointer) -> float:
-    """Return the tree's value, working up through `values`, which has a float for each position.
-
-    Those on the deepest level, and any beyond it, must hold `LEAF`.
-    """
-    operators, products = viewed(tree, np.uint8), viewed(tree + plan.half, np.uint8)
-    for block in range((1 << plan.depth) // WIDTH - 1, 0, -1):
-        operands = load(values + block * _PAIRS, _PAIRS)
-        store(values + block * WIDTH, _apply(operators[block], products[block], operands))
-    for _ in range(3):  # the first vector spans three levels
-        store(values, _apply(operators[0], products[0], load(values, _PAIRS)))
-    return values[1]
-
-
-@inline
-def _apply(operators: int, products: int, operands: Lanes) -> Lanes:
-    left, right = unzip(operands)
-    results = where(from_bits(np.int64(products), WIDTH), left * right, left + right)
-    return where(from_bits(np.int64(operators), WIDTH), results, LEAF)
 
 
 @inline

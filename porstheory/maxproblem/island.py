@@ -11,7 +11,8 @@ from porstheory.compiled.jit import inline, kernel
 from porstheory.compiled.lanes import where
 from porstheory.compiled.pointers import Pointer, pointer, scratch, viewed, watch
 from porstheory.compiled.random import copy_state, happens, word
-from porstheory.maxproblem.heap import LEAF, copy, evaluate, size_of
+from porstheory.maxproblem.evaluation import LEAF, evaluate
+from porstheory.maxproblem.heap import copy, size_of
 from porstheory.maxproblem.layout import BIRTH, HEADER, VALUE, WIDTH, Words
 from porstheory.maxproblem.operators import cross, grow, mutate_limb, mutate_nodes, select
 from porstheory.maxproblem.plan import Plan
