@@ -128,6 +128,8 @@ def judged(
         return Finding("reproduced", text)
     if all(outside) if some else any(outside):
         return Finding("contradicted", f"{text} The runs contradict it.")
+    if not some and any(high < least or most < low for _, low, high in estimates):
+        text += " One lies outside, but not when they are widened to allow for their number."
     return Finding(
         "inconclusive", f"{text} The runs neither show nor exclude it. {if_open}".strip()
     )

@@ -7,7 +7,7 @@ import functools
 import json
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -55,14 +55,25 @@ SWEEPS = {
 }
 
 
-class Study(NamedTuple):
-    """The runs of the study. Each set-up has `runs` of them, on random streams of its own."""
+#: How many runs each set-up is to have.
+Counts = Mapping[Setup, int]
 
+
+class Study(NamedTuple):
+    """The runs of the study. In each sample, each set-up has random streams of its own."""
+
+    #: The runs of each set-up in `swept` and in `fresh`.
     runs: int
     seed: int
     swept: Mapping[Setup, Result]
     #: The set-ups of `best_settings`, run again on seeds that played no part in their choice.
     fresh: Mapping[Setup, Result]
+    #: The second sample: more runs of the set-ups whose findings the sweeps leave open.
+    second: Mapping[Setup, Result]
+
+    def largest(self) -> dict[Setup, Result]:
+        """Return the sweeps, with the second sample in place of the runs that set its size."""
+        return {**self.swept, **self.second}
 
 
 def setup_at(parameter: str, value: float) -> Setup:
@@ -150,11 +161,13 @@ def best_settings(swept: Mapping[Setup, Result]) -> dict[str, Setup]:
     }
 
 
-def study(runs: int = RUNS, seed: int = SEED, folder: Folder = FOLDER) -> Study:
+def study(
+    runs: int = RUNS, seed: int = SEED, folder: Folder = FOLDER, second: Counts | None = None
+) -> Study:
     """Return the study, after computing and storing whatever `folder` does not hold of it.
 
-    If runs are missing, it first logs a warning that says how many. If none is,
-    nothing is compiled or written.
+    `second` gives the runs of each set-up in the second sample. If runs are missing, it first logs
+    a warning that says how many. If none is, nothing is compiled or written.
     """
     from porstheory.experiments import store
 
@@ -162,27 +175,33 @@ def study(runs: int = RUNS, seed: int = SEED, folder: Folder = FOLDER) -> Study:
     seed = checks.whole(seed, "seed", 0, store.MAX_SEED)
     results = functools.partial(store.results, problem(), folder=folder, independent=True)
 
-    def run(setups: Iterable[Setup], seed: int) -> dict[Setup, Result]:
-        labelled = {label(setup): setup for setup in setups}
-        return dict(zip(labelled.values(), results(labelled, seed=seed, runs=runs), strict=True))
+    def run(counts: Counts, seed: int) -> dict[Setup, Result]:
+        found: dict[Setup, Result] = {}
+        for count in dict.fromkeys(counts.values()):
+            setups = {label(setup): setup for setup in counts if counts[setup] == count}
+            found.update(zip(setups.values(), results(setups, seed=seed, runs=count), strict=True))
+        return found
 
-    held, missing = _held(runs, seed, folder)
+    held, missing = _held(runs, seed, folder, second or {})
     if not missing:
         return held
-    run([], seed)  # a folder that cannot be used is refused before anything is announced
+    results({}, seed=seed, runs=runs)  # a folder that cannot be used is refused before the news
+    notice = f"porstheory: the MAX study has {missing:,} runs to do."
+    if later := _lacking(second or {}, held.second):
+        notice += f" Of these, {later:,} are its second sample, which no other seed has."
     logging.getLogger("porstheory").warning(
-        f"porstheory: the MAX study has {missing:,} runs to do. They are kept in "
-        f"{os.fspath(folder)}, so the same command resumes."
+        f"{notice} They are kept in {os.fspath(folder)}, so the same command resumes."
     )
-    swept = run(swept_setups(), seed)
-    return Study(runs, seed, swept, run(best_settings(swept).values(), _fresh_seed(seed)))
+    return _gathered(runs, seed, second or {}, run)
 
 
-def stored(runs: int = RUNS, seed: int = SEED, folder: Folder = FOLDER) -> Study | None:
+def stored(
+    runs: int = RUNS, seed: int = SEED, folder: Folder = FOLDER, second: Counts | None = None
+) -> Study | None:
     """Return the study if `folder` holds all of it. Nothing is run or written."""
     if not os.path.lexists(folder):
         return None
-    held, missing = _held(runs, seed, folder)
+    held, missing = _held(runs, seed, folder, second or {})
     return None if missing else held
 
 
@@ -194,13 +213,24 @@ def problem() -> Problem:
     return dataclasses.replace(MAX, name="max-study", columns=columns)
 
 
-def _fresh_seed(seed: int) -> int:
+def _gathered(
+    runs: int, seed: int, second: Counts, sample: Callable[[Counts, int], Mapping[Setup, Result]]
+) -> Study:
+    """Return as much of the study as ``sample(counts, seed)`` gives."""
     from porstheory.common.seeds import derive
 
-    return derive(seed, "confirmation")
+    counts = dict.fromkeys(swept_setups(), runs)
+    swept = sample(counts, seed)
+    chosen = [] if _lacking(counts, swept) else best_settings(swept).values()
+    fresh = sample(dict.fromkeys(chosen, runs), derive(seed, "confirmation"))
+    return Study(runs, seed, swept, fresh, sample(second, derive(seed, "second sample")))
 
 
-def _held(runs: int, seed: int, folder: Folder) -> tuple[Study, int]:
+def _lacking(counts: Counts, held: Mapping[Setup, Result]) -> int:
+    return sum(counts.values()) - sum(map(len, held.values()))
+
+
+def _held(runs: int, seed: int, folder: Folder, second: Counts) -> tuple[Study, int]:
     """Return what `folder` holds of the study, and how many runs are missing.
 
     Until the sweeps are done the best settings are unknown, and count as three set-ups.
@@ -211,18 +241,17 @@ def _held(runs: int, seed: int, folder: Folder) -> tuple[Study, int]:
     stored = {
         (result.seed, json.dumps(result.settings, sort_keys=True)): result for result in found
     }
+    missing = []
 
-    def look_up(setups: Iterable[Setup], seed: int) -> tuple[dict[Setup, Result], int]:
-        held, wanted = {}, dict.fromkeys(setups)
-        for setup in wanted:
+    def look_up(counts: Counts, seed: int) -> dict[Setup, Result]:
+        held = {}
+        for setup, count in counts.items():
             result = stored.get((seed, json.dumps(setup.settings(), sort_keys=True)))
             if result is not None:
-                first = {name: column[:runs] for name, column in result.columns.items()}
+                first = {name: column[:count] for name, column in result.columns.items()}
                 held[setup] = dataclasses.replace(result, columns=first)
-        return held, runs * len(wanted) - sum(map(len, held.values()))
+        missing.append(_lacking(counts, held))
+        return held
 
-    swept, missing = look_up(swept_setups(), seed)
-    if missing:
-        return Study(runs, seed, swept, {}), missing + 3 * runs
-    fresh, missing = look_up(best_settings(swept).values(), _fresh_seed(seed))
-    return Study(runs, seed, swept, fresh), missing
+    held = _gathered(runs, seed, second, look_up)
+    return held, sum(missing) + (3 * runs if missing[0] else 0)

@@ -14,7 +14,6 @@ __all__ = [
     "run_tables",
     "seeds",
     "statistics",
-    "store",
     "surveys",
     "transfer",
 ]
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from porstheory.common import seeds
-    from porstheory.experiments import endings, statistics, store, transfer
+    from porstheory.experiments import endings, statistics, transfer
     from porstheory.experiments import strengths as surveys
     from porstheory.tables import runs as run_tables
     from porstheory.theory import landscape
@@ -41,7 +40,6 @@ else:
     seeds = _Module("porstheory.common.seeds")
     endings = _Module("porstheory.experiments.endings")
     statistics = _Module("porstheory.experiments.statistics")
-    store = _Module("porstheory.experiments.store")
     transfer = _Module("porstheory.experiments.transfer")
     surveys = _Module("porstheory.experiments.strengths")
     run_tables = _Module("porstheory.tables.runs")

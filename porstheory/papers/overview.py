@@ -2,7 +2,8 @@
 
 from porstheory.claims import ledger
 from porstheory.claims.ledger import OURS, Claim, Finding
-from porstheory.papers.barton2002 import parameter_study, second_sample
+from porstheory.experiments import max_study
+from porstheory.papers.barton2002.parameter_study import TESTS, second_sample
 from porstheory.tables.model import Column, Markup, Table
 from porstheory.tables.registry import entry
 from porstheory.tables.verdicts import CLAIM_COLUMNS, claim_cells, verdict_table
@@ -24,7 +25,7 @@ _EXPERIMENTS = (
 
 def quick_claims() -> list[Claim]:
     """Return the claims that are judged in seconds: a study's only if its runs are stored."""
-    ready = parameter_study.TESTS if second_sample.is_stored() else {}
+    ready = TESTS if max_study.stored(second=second_sample()) else {}
     return [one for one in ledger.all_claims() if one.kind != "study" or one.id in ready]
 
 

@@ -34,5 +34,8 @@ def test_only_an_open_finding_says_what_would_decide_it():
 def test_one_narrow_miss_among_many_contradicts_nothing():
     open, narrow, plain = (Estimate(x, x - 1, x + 1) for x in (0, -1.01, -1.5))
     assert judged([narrow], (0, np.inf), "").verdict == "contradicted"
-    assert judged([open] * 3 + [narrow], (0, np.inf), "").verdict == "inconclusive"
+    found = judged([open] * 3 + [narrow], (0, np.inf), "")
+    assert found.verdict == "inconclusive"
+    assert "One lies outside, but not when they are widened" in found.evidence
+    assert "outside" not in judged([open] * 4, (0, np.inf), "").evidence
     assert judged([open] * 3 + [plain], (0, np.inf), "").verdict == "contradicted"

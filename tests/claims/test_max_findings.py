@@ -13,8 +13,7 @@ from porstheory.experiments import max_study
 from porstheory.experiments.max_study import STANDARD, SWEEPS, setup_at
 from porstheory.experiments.store import Result
 from porstheory.maxproblem import Tree
-from porstheory.papers.barton2002.parameter_study import TESTS, topmost_plus
-from porstheory.papers.barton2002.second_sample import planned
+from porstheory.papers.barton2002.parameter_study import TESTS, second_sample, topmost_plus
 
 UNSOLVED = 1000
 
@@ -31,7 +30,7 @@ def made_up(factors, runs=500, fresh=1):
     swept = {setup: result(factors.get(setup, 1), runs) for setup in max_study.swept_setups()}
     chosen = max_study.best_settings(swept).values()
     again = {setup: result(1 if setup == STANDARD else fresh, runs) for setup in chosen}
-    return max_study.Study(runs, 1, swept, again)
+    return max_study.Study(runs, 1, swept, again, {})
 
 
 def at(parameter, factors):
@@ -99,10 +98,51 @@ def test_a_plain_failure_is_contradicted_and_an_open_finding_names_its_runs():
     assert found.evidence.endswith("About 6,700 runs of each should decide it.")
 
 
-def test_a_second_sample_is_planned_only_where_it_is_larger():
-    assert planned(499) == planned(3300) == {}
-    assert sorted(planned(500).values()) == [1100, 3300, 3300]
-    assert sorted(planned(2000).values()) == [3300, 3300]
+#: The runs that were stated for each open finding, and the values that it compares.
+SHARING = {"USEGLOBALITER": (0, 50, 150, 300, 450), "PROBSND": (0.1, 0.3, 0.5, 0.7, 1)}
+STATED = {
+    "max-mutation-slows": (1_100, {"PROBMU": (0.1, 0.3, 0.5, 0.7, 0.9)}),
+    "max-short-delays": (3_300, {"SENDTIME": (0, 10, 30, 75, 135)}),
+    "max-mutation-style": (6_700, {"PROBLB": (0.1, 0.3, 0.5, 0.7, 0.9)}),
+    "max-sharing-parameters": (11_000, SHARING | {"SENDTIME": (30, 75, 135)}),
+    "max-limited-sharing": (11_000, {"USEGLOBALITER": (450,), "PROBSND": (0.1, 0.5)}),
+    "max-some-reproduction": (36_000, {"PROBCR": (0.8, 0.9, 1)}),
+}
+
+
+def test_the_second_sample_gives_every_open_finding_its_stated_runs():
+    wanted = {}
+    for runs, compared in STATED.values():  # in rising order, so the most is kept
+        wanted |= {setup_at(name, x): runs for name, values in compared.items() for x in values}
+    assert second_sample() == wanted
+
+
+def test_a_second_sample_is_planned_only_for_the_default_seed_and_where_it_is_larger():
+    assert second_sample(499) == second_sample(36_000) == second_sample(seed=2) == {}
+    assert list(second_sample(11_000).values()) == [36_000] * 3
+
+
+def test_the_second_sample_takes_the_place_of_the_first():
+    study = made_up(at("PROBLB", {0.1: 2}))
+    larger = {setup: result(1, runs) for setup, runs in second_sample().items()}
+    found = TESTS["max-mutation-style"](study._replace(second=larger))
+    assert found.verdict == "reproduced"
+    assert "(6,700 to 11,000 runs of each;" in found.evidence
+    assert ", on 6,700 and 6,700 runs." in found.evidence
+
+
+def test_a_finding_that_its_stated_runs_leave_open_says_so():
+    found = TESTS["max-mutation-style"](made_up(at("PROBLB", {0.1: 1.25}), runs=6_700))
+    assert found.verdict == "inconclusive"
+    assert found.evidence.endswith("We had expected 6,700 runs to decide it.")
+
+
+def test_a_contradiction_shows_a_ratio_that_contradicts_and_not_the_widest():
+    second = {setup_at("PROBLB", 0.1): result(1, 3), setup_at("PROBLB", 0.9): result(1.5, 500)}
+    found = TESTS["max-mutation-style"](made_up({})._replace(second=second))
+    assert found.verdict == "contradicted"
+    assert "over PROBLB = 0.9: 0.667 (" in found.evidence
+    assert ", on 500 and 500 runs." in found.evidence
 
 
 def test_the_topmost_plus():
@@ -119,9 +159,9 @@ def test_capped_runs_do_not_pass_for_alike():
 
 def test_the_evidence_names_the_pair_that_decides():
     found = TESTS["max-mutation-style"](made_up(at("PROBLB", {0.3: 0.8, 0.9: 1.6})))
-    assert "of 10 is PROBLB = 0.3 over PROBLB = 0.9: 0.50 (" in found.evidence
+    assert "of 10 is PROBLB = 0.3 over PROBLB = 0.9: 0.500 (" in found.evidence
     found = TESTS["max-operator-mix"](made_up(at("PROBCR", {0.4: 1.5, 1: 0.5})))
-    assert "PROBCR = 0.4 over PROBMU = 0.1, PROBCR = 1: 3.00 (" in found.evidence
+    assert "PROBCR = 0.4 over PROBMU = 0.1, PROBCR = 1: 3.000 (" in found.evidence
 
 
 def test_the_best_settings_follow_the_rule():

@@ -10,8 +10,8 @@ import pytest
 from porstheory import claims, maxproblem
 from porstheory.experiments import max_study, store
 from porstheory.maxproblem import Setup
+from porstheory.papers import overview
 from porstheory.papers.barton2002 import parameter_study as findings
-from porstheory.papers.barton2002 import second_sample
 from porstheory.papers.barton2002.parameter_study import parameter_study
 from porstheory.papers.barton2002.sweeps import max_depths
 from porstheory.papers.overview import quick_claims
@@ -78,6 +78,8 @@ def test_the_ledger_gives_the_tables_verdicts_once_the_runs_are_stored(monkeypat
     assert not set(findings.TESTS) & {claim.id for claim in quick_claims()}
     for function in max_study.study, max_study.stored:
         monkeypatch.setattr(function, "__defaults__", (2, *function.__defaults__[1:]))
+    for module in findings, overview:
+        monkeypatch.setattr(module, "second_sample", lambda *study: {SMALL: 3})
     rows = parameter_study(2)["max-study-findings"].rows
     assert set(findings.TESTS) <= {claim.id for claim in quick_claims()}
     # `judge` would keep these verdicts for the rest of the process, so its check is called.
@@ -86,17 +88,29 @@ def test_the_ledger_gives_the_tables_verdicts_once_the_runs_are_stored(monkeypat
 
 
 def test_a_second_sample_is_fresh_stored_and_used_by_the_findings_alone(monkeypatch):
-    monkeypatch.setattr(max_study.stored, "__defaults__", (2, *max_study.stored.__defaults__[1:]))
-    monkeypatch.setattr(second_sample, "planned", lambda runs: {SMALL: 7})
+    second = {SMALL: 7}
+    monkeypatch.setattr(findings, "second_sample", lambda runs, seed: second)
     first = max_study.study(2)
-    assert not second_sample.is_stored()
+    assert max_study.stored(2, second=second) is None
     built = parameter_study(2)
-    assert second_sample.is_stored()
     evidence = {row[0]: row[-1] for row in built["max-study-findings"].rows}
-    assert "2 runs of each, but 7 of Table 3;" in evidence["max-limbs-alone"]
+    assert "(2 to 7 runs of each;" in evidence["max-limbs-alone"]
+    assert ", on 2 and 7 runs." in evidence["max-limbs-alone"]
     assert {row[1] for row in built["max-study-figure14"].data.rows} == {2}
-    second = second_sample.with_second_sample(first, max_study.FOLDER)
-    assert second.swept[SMALL].rng not in (first.swept[SMALL].rng, first.fresh[SMALL].rng)
+    again = max_study.stored(2, second=second).second[SMALL]
+    assert again.rng not in (first.swept[SMALL].rng, first.fresh[SMALL].rng)
+
+
+def test_the_second_sample_is_announced_before_any_run_and_resumes(caplog):
+    count, other = len(max_study.swept_setups()), max_study.setup_at("PROBMU", 0.1)
+    max_study.study(1, second={SMALL: 3})
+    (line,) = announced(caplog)
+    assert f"has {count + 6} runs to do. Of these, 3 are its second sample" in line
+    resumed = max_study.study(1, second={SMALL: 5, other: 4})
+    assert "has 6 runs to do. Of these, 6 are" in announced(caplog)[0]
+    unbroken = max_study.study(1, folder="unbroken", second={SMALL: 5, other: 4})
+    assert generations(resumed) == generations(unbroken)
+    assert [len(one) for one in resumed.second.values()] == [5, 4]
 
 
 def test_one_run_is_drawn_with_no_deviation():
