@@ -94,6 +94,19 @@ def test_a_later_table_keeps_the_verdicts_and_judges_nothing(verdicts, monkeypat
     assert "1 contradicted" in text
 
 
+def test_the_verdicts_on_more_runs_stand_in_either_order(verdicts, monkeypatch):
+    def judge(claim, deep=False):
+        verdict = "contradicted" if deep else "inconclusive"
+        return ledger.Finding(verdict if claim.conjecture else USUAL[claim.kind], "Because.")
+
+    monkeypatch.setattr(ledger.Claim, "judge", judge)
+    assert "6 conjectures come out as 6 inconclusive" in report("claims")
+    for name in "strengths-findings", "claims":
+        text = report(name)
+        assert "6 conjectures come out as 6 contradicted" in text
+        assert "Inconclusive" not in text
+
+
 def test_a_verdict_on_an_older_wording_is_not_quoted(verdicts, monkeypatch):
     report("claims")
     reworded = dataclasses.replace(ledger.claim_named("theorem-1"), statement="Something else.")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from porstheory.claims.intervals import CONFIDENCE, FASTER, deeper, in_words, judged, runs_to_decide
-from porstheory.claims.ledger import Check, Finding, claim
+from porstheory.claims.ledger import PORS_PAPER, Check, Finding, all_claims, claim
 from porstheory.common.defaults import SEED
 from porstheory.common.digits import to_text
 from porstheory.experiments import section8
@@ -19,6 +19,7 @@ from porstheory.papers.ashlock1996.shared import BUDGET, samples
 from porstheory.papers.on_demand import np, run_tables, statistics, surveys, transfer
 from porstheory.tables.model import PAGE_INCHES, Cell, Code, Column, Plot, Table
 from porstheory.tables.registry import entry
+from porstheory.tables.verdicts import verdict_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _POSITIVE = (0, math.inf)
 _SIZE = section8.SIZES[-1]
+_STUDY = "strengths-findings"
 
 # The runs that should decide what the tables' samples leave open. The widths are of their intervals
 # at seed 1, and the first gap is its estimate. The other estimates are near 0, so their gaps are
@@ -48,7 +50,7 @@ def _conjecture(id: str, statement: str) -> Callable[[Check], Check]:
 def _if_open(runs: int, effect: str, deep: bool) -> str:
     if deep:
         return f"Their number was chosen to show an effect of {effect}."
-    return f"A deep check makes the {runs:,} runs that should show an effect of {effect}."
+    return f"The study {_STUDY} makes the {runs:,} runs that should show an effect of {effect}."
 
 
 def _surveys(runs: int) -> tuple[Survey, Survey, str]:
@@ -90,7 +92,9 @@ def _convergence(deep: bool) -> Finding:
         f"{method} the chance of a match exceeds the control's by {in_words(within, '.4f')} within "
         f"a run, and by {in_words(across, '.4f')} across runs."
     )
-    if_open = f"We had expected {_CONVERGENCE_RUNS} runs to decide it. A deep check has more."
+    if_open = f"We had expected {_CONVERGENCE_RUNS} runs to decide it."
+    if not deep:
+        if_open += f" The study {_STUDY} has more."
     return judged([within, across], _POSITIVE, evidence, if_open=if_open)
 
 
@@ -176,6 +180,21 @@ def _faster(deep: bool) -> Finding:
         f"{in_words(plain)} over plain crossover, and {in_words(control)} over the control."
     )
     return judged([plain, control], FASTER, evidence)
+
+
+@entry(_STUDY, "beyond", study=True)
+def strengths_findings() -> Table:
+    """The verdicts on section 8's conjectures, with the runs that should decide them."""
+    return verdict_table(
+        f"The conjectures of {PORS_PAPER} on inherited binding strengths, with their verdicts on "
+        "our form of the operator.",
+        [(one, one.judge(deep=True)) for one in all_claims() if one.conjecture],
+        [
+            f"These are the verdicts of a deep check. {_CONTROL}",
+            "Each sample includes the smaller one that the table of claims judges. To look twice "
+            "can double the chance of a wrong verdict.",
+        ],
+    )
 
 
 _SUBJECT = "inherited binding strengths in PORS (section 8 of Ashlock and Lathrop 1996)"

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from porstheory.claims.intervals import MARGIN
 from porstheory.claims.ledger import MAX_PAPER, OURS, PORS_PAPER
-from porstheory.papers.barton2002.parameter_study import NEVER, STRONG
+from porstheory.experiments.max_study import RUNS
+from porstheory.papers.barton2002.judging import NEVER
+from porstheory.papers.barton2002.parameter_study import STRONG
 from porstheory.papers.report.verdicts import Verdicts, ledger_entry
 from porstheory.tables.latex_text import paragraph
 from porstheory.tables.registry import SECTIONS, all_entries
@@ -54,8 +56,8 @@ In plain type, T, T*, Ts and Ts* are the four families. A deep check is one with
 \texttt{-{}-deep}."""
     yield rf"""On MAX, a set-up is named by its changes to that report's Table~3. Times are alike,
 or differ slightly, within a factor of {MARGIN:g}, and differ strongly beyond a factor of
-{STRONG:g}. Almost no run means under {100 * NEVER:g}\%. Where a set-up has more runs than the
-others, they are a fresh sample, whose size was set by the first."""
+{STRONG:g}. Almost no run means under {100 * NEVER:g}\%. Where a set-up has more than {RUNS}
+runs, they are a fresh sample, whose size was set by the first."""
     parts = {PORS_PAPER: "claims", MAX_PAPER: "claims", OURS: "own-results"}
     for paper, table in parts.items():
         yield rf"\subsection*{{{'Our own results' if paper == OURS else paper}}}"

@@ -168,8 +168,14 @@ binding strength of its own, which children inherit, so that evolution can learn
 The details are ours. A population's trees grow alike in any case, so we compare with a
 \emph{{neutral control}}, in which strengths are inherited but do not steer crossover. The
 {len(conjectures)} conjectures come out as {tally(conjectures)}. {draft.cite("strengths-speed")}
-tests the one that matters most, that the search gets faster. The command's option
-\texttt{{-{{}}-deep}} judges them on many more runs, and may decide some that are open here."""
+tests the one that matters most, that the search gets faster."""
+    if draft.rows("strengths-findings"):
+        yield r"""These verdicts are from the study \texttt{strengths-findings}, whose runs include
+the fewer on which \texttt{claims.tex} judges. To look twice can double the chance of a wrong
+verdict."""
+    else:
+        yield r"""The study \texttt{strengths-findings} judges them on many more runs, and may
+decide some that are open here."""
     yield verdicts.sentences(
         {
             "section-8-small-set": "the strengths converge to a few values",
@@ -182,4 +188,4 @@ tests the one that matters most, that the search gets faster. The command's opti
         "conjecture",
     )
     yield draft.show("strengths-speed")
-    draft.leave_out(*draft.outputs("strengths"), "strengths-transfer")
+    draft.leave_out(*draft.outputs("strengths"), "strengths-transfer", "strengths-findings")

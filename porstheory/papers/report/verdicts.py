@@ -33,7 +33,12 @@ class Verdicts(dict[str, Judged]):
     """Every claim by its id, with the verdict that the folder's tables give it."""
 
     def __init__(self, draft: Draft) -> None:
-        rows = [*draft.rows("claims"), *draft.rows("own-results")]
+        # The study judges some claims again on more runs, so its rows come last, and stand.
+        rows = [
+            *draft.rows("claims"),
+            *draft.rows("own-results"),
+            *draft.rows("strengths-findings"),
+        ]
         # A verdict on an older wording of a claim does not count.
         found = {(row["id"], row["statement"]): (row["verdict"], row["evidence"]) for row in rows}
         for claim in all_claims():
