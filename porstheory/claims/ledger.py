@@ -131,7 +131,7 @@ def claim(
     corrects : str, optional
         The id of the false claim that this one corrects.
     kind : {"mathematics", "experiment", "study"}
-        A study is an experiment that takes minutes, unless its runs are stored.
+        A study is an experiment that takes minutes or hours, unless its runs are stored.
     slip : {"error", "misprint or extraction", "edge case"}, optional
         For a false claim, the kind of erratum. If none is given, it is listed as an error.
     same_slip_as : str, optional

@@ -99,5 +99,6 @@ def own_results(deep: bool = False) -> Table:
 
 
 def _judged(chosen: list[Claim], deep: bool) -> list[tuple[Claim, Finding | None]]:
-    quick = quick_claims()
+    # To find out what is stored takes a second, since all the runs are read and checked.
+    quick = quick_claims() if any(claim.kind == "study" for claim in chosen) else chosen
     return [(claim, claim.judge(deep) if claim in quick else None) for claim in chosen]

@@ -37,7 +37,7 @@ class Entry:
     build: Callable[..., Output]
     #: It draws no random numbers, so every machine gives the same rows.
     exact: bool
-    #: It takes minutes, so it runs only when it is named.
+    #: It takes minutes or more, so it runs only when it is named.
     study: bool
 
     @property
@@ -72,7 +72,7 @@ def entry(
     exact : bool
         It draws no random numbers, so ``--check`` can compare it with its file.
     study : bool
-        It takes minutes, so it runs only when it is named.
+        It takes minutes or more, so it runs only when it is named.
 
     Returns
     -------

@@ -31,5 +31,5 @@ def verdict_table(
 
 def _finding_cells(found: Finding | None) -> tuple[str, str]:
     if found is None:
-        return NOT_JUDGED, "It needs a study that takes minutes, whose runs are not stored here."
+        return NOT_JUDGED, "It needs a long study, whose runs are not stored here."
     return found.verdict, Markup(found.evidence)
