@@ -84,6 +84,13 @@ def test_outside_a_checkout_it_compiles_and_says_what_is_missing(verdicts):
     assert "undefined" not in Path("out/report.log").read_text(errors="replace")
 
 
+def test_the_best_settings_are_introduced_where_the_study_is_judged(verdicts, monkeypatch):
+    monkeypatch.setattr(overview, "quick_claims", ledger.all_claims)
+    text = report("claims")
+    assert "judged only where the study's runs are stored" not in text
+    assert "tries the best settings of the sweeps" in text
+
+
 def test_a_later_table_keeps_the_verdicts_and_judges_nothing(verdicts, monkeypatch):
     verdicts["figure-7-mod-3"] = "contradicted"
     report("claims")

@@ -61,7 +61,7 @@ each finding, and the evidence."""
     else:
         yield r"""These are judged only where the study's runs are stored. Once the study
 \texttt{max-study} is made, appendix~\ref{sec:further} has its verdicts."""
-        yield rf"""The report offers MAX as a way to tune a GP. {draft.cite("max-study-best")}
+    yield rf"""The report offers MAX as a way to tune a GP. {draft.cite("max-study-best")}
 tries the best settings of the sweeps on fresh runs."""
     yield draft.show("max-study-best")
     yield from _climber(draft)
