@@ -178,7 +178,8 @@ _comparison(
     "max-some-reproduction",
     "Results, Figure 13",
     "At PROBMU = 0.1, PROBCR = 0.8 to 0.9 is about 3% faster than 1, which makes no copies. We "
-    "read: both are slightly faster.",
+    "read, in generations: 0.8 and the standard 0.9 are both slightly faster. A copy can take "
+    "fewer seconds than a crossover, so this test cannot exclude the authors' gain in seconds.",
     _pairs("PROBCR", [(0.8, 1), (0.9, 1)]),
     _SLIGHTLY_FASTER,
     # The gap is the report's own 3%.
