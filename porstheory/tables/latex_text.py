@@ -99,8 +99,8 @@ def paragraph(text: str) -> str:
 
 def _width(text: str, code: bool = False) -> float:
     """Return the rough width of literal text, in ems."""
-    if code:
-        return 0.54 * len(text) + 0.55 * len(re.findall(r"[<>]|[^ -~]", text))
+    if code:  # as in Courier, the widest of the usual typewriter faces
+        return 0.6 * len(text) + 0.55 * len(re.findall(r"[<>]|[^ -~]", text))
     return 0.54 * len(text) + sum(len(kind.findall(text)) * more for kind, more in _KINDS.items())
 
 
