@@ -114,9 +114,7 @@ def judged(
     least, most = region
     inside = [least < low and high <= most for _, low, high in estimates]
     chances = 1 if some else len(estimates)
-    outside = [
-        high < least or most < low for _, low, high in (_widened(e, chances) for e in estimates)
-    ]
+    outside = [_is_outside(_widened(estimate, chances), region) for estimate in estimates]
     if most == math.inf:
         where = f"above {least:.3g}"
     elif least in (0, -math.inf):
@@ -128,11 +126,16 @@ def judged(
         return Finding("reproduced", text)
     if all(outside) if some else any(outside):
         return Finding("contradicted", f"{text} The runs contradict it.")
-    if not some and any(high < least or most < low for _, low, high in estimates):
+    if not some and any(_is_outside(estimate, region) for estimate in estimates):
         text += " One lies outside, but not when they are widened to allow for their number."
     return Finding(
         "inconclusive", f"{text} The runs neither show nor exclude it. {if_open}".strip()
     )
+
+
+def _is_outside(estimate: Estimate, region: Region) -> bool:
+    least, most = region
+    return estimate.high < least or most < estimate.low
 
 
 def _widened(estimate: Estimate, chances: int) -> Estimate:
