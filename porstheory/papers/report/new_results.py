@@ -170,9 +170,9 @@ The details are ours. A population's trees grow alike in any case, so we compare
 {len(conjectures)} conjectures come out as {tally(conjectures)}. {draft.cite("strengths-speed")}
 tests the one that matters most, that the search gets faster."""
     if draft.rows("strengths-findings"):
-        yield r"""These verdicts are from the study \texttt{strengths-findings}. The file
-\texttt{claims.tex} judges on only a part of those runs, and so leaves more open. To look twice can
-double the chance of a wrong verdict."""
+        yield r"""These verdicts are from the study \texttt{strengths-findings}. Unless it is
+made with \texttt{-{}-deep}, the file \texttt{claims.tex} judges on only a part of those runs, and
+may leave more open. To look twice can double the chance of a wrong verdict."""
     else:
         yield r"""The study \texttt{strengths-findings} judges them on many more runs, and may
 decide some that are open here."""
